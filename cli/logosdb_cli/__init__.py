@@ -1,0 +1,1 @@
+"""The logosdb command line: parse, call the library, print."""

@@ -1,0 +1,1 @@
+"""A hypertext store on a graph database."""

@@ -1,0 +1,1 @@
+"""Bytes become text, and text becomes a tree, as in a browser."""

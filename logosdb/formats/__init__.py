@@ -1,0 +1,1 @@
+"""Sites in other formats."""

@@ -1,0 +1,92 @@
+"""What folders, crawls and archives all yield, and the one pipeline takes from there."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Literal
+
+from logosdb.urls import Scope
+
+
+class Kind(StrEnum):
+    PAGE = "page"
+    RESOURCE = "resource"  # exists, and is no page
+    REDIRECT = "redirect"
+    MISSING = "missing"  # known not to be there: a 4xx or 5xx
+    UNVISITED = "unvisited"  # nothing is known but why it was not fetched
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """What a source knows of one URL. Bodies stay on disk until the pipeline reads them."""
+
+    url: str
+    """As `urls.resolve` returns it, without a fragment."""
+    kind: Kind
+    read: Callable[[], bytes] | None = None
+    """A page's bytes, with transfer and content encodings undone. May be called again."""
+    reason: str | None = None
+    """Why this is no page, in a few words that the summary can group by."""
+    status: int | None = None
+    content_type: str | None = None
+    """The whole Content-Type header."""
+    location: str | None = None
+    """Where a redirect leads: absolute, and with its fragment."""
+    fetched_at: str | None = None
+    """In UTC, as `2026-01-31T12:00:00Z`."""
+    in_sitemap: bool = False
+    path: str | None = None
+    """A file's path in its folder."""
+
+
+class Tally:
+    """Counts what was skipped, by reason, and keeps the first few names for each."""
+
+    EXAMPLES = 5
+
+    def __init__(self) -> None:
+        self.counts: dict[str, int] = {}
+        self.examples: dict[str, list[str]] = {}
+
+    def add(self, reason: str, name: str) -> None:
+        self.counts[reason] = self.counts.get(reason, 0) + 1
+        if self.counts[reason] <= self.EXAMPLES:
+            self.examples.setdefault(reason, []).append(name)
+
+
+@dataclass(slots=True)
+class SiteSource:
+    """One site's documents, at most one for each URL."""
+
+    name: str
+    source: str
+    """Where the site came from. Only the same text replaces it without being told to."""
+    scope: Scope
+    documents: list[Document]
+    base_url: str | None = None
+    """Set for a folder, whose links name files."""
+    start_url: str | None = None
+    """The root, once its redirects are followed, unless the user names another."""
+    complete: bool = True
+    """False where pages are known to be lacking: a crawl cut short, a damaged archive."""
+    partial: bool = False
+    """For a folder: a file that is not there is unvisited, not broken."""
+    redirects_elsewhere: Mapping[str, Document] = field(default_factory=dict)
+    """Redirects by URL that are out of scope, and may lead back into it."""
+
+
+@dataclass(slots=True)
+class Reading:
+    """What reading a folder, a crawl or a collection of archives gave.
+
+    Each file, URL or record that was seen is either a document of one site or in `skipped`.
+    """
+
+    source: str
+    unit: Literal["files", "URLs", "records"]
+    seen: int
+    sites: list[SiteSource]
+    skipped: Tally = field(default_factory=Tally)
+    warnings: list[str] = field(default_factory=list)
+    after_storing: Callable[[], None] | None = None
+    """Called once every site is safely in the database."""

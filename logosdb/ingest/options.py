@@ -1,0 +1,38 @@
+"""What the user can say about a source."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from os import PathLike
+
+from logosdb.urls import UrlKeys
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class SourceOptions:
+    """Options for any source. `base_url` and `scope` have been through `urls.web_url`."""
+
+    site: str | None = None
+    base_url: str | None = None
+    root: str | None = None
+    """A page's URL or path."""
+    scope: str | None = None
+    partial: bool = False
+    keys: UrlKeys = field(default_factory=UrlKeys)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class CrawlOptions:
+    """Options for a crawl. Each is a keyword of `Database.ingest` and a flag of `ingest`."""
+
+    max_pages: int = 10_000
+    max_depth: int | None = None
+    delay: float = 0.25
+    concurrency: int = 2
+    timeout: float = 30.0
+    include: Sequence[str] = ()
+    exclude: Sequence[str] = ()
+    sitemaps: bool = False
+    headers: Mapping[str, str] = field(default_factory=dict, repr=False)
+    cookies: Mapping[str, str] = field(default_factory=dict, repr=False)
+    warc: str | PathLike[str] | None = None
+    fresh: bool = False

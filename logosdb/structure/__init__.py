@@ -1,0 +1,1 @@
+"""The kernel hierarchy and the link types."""

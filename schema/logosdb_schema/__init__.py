@@ -1,0 +1,1 @@
+"""The graph and the records of logosdb, declared once."""
