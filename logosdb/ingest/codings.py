@@ -39,6 +39,12 @@ class BodyDecoder:
         names = [name.strip() for name in (content_encoding or "").lower().split(",")]
         codings = [name for name in reversed(names) if name in _CODINGS][:_MAX_STACKED]
         self._layers = [_Layer(coding, limit) for coding in codings or [""]]
+        self._limit = limit
+
+    @property
+    def expanded(self) -> int:
+        """The bytes that all codings have given so far: a measure of the work done."""
+        return sum(self._limit - layer.room for layer in self._layers)
 
     @property
     def too_large(self) -> bool:
