@@ -1,0 +1,71 @@
+"""One run of a crawl, from robots.txt to the last page."""
+
+from dataclasses import dataclass
+
+from logosdb.ingest.crawl.client import Client
+from logosdb.ingest.crawl.fetcher import Fetcher
+from logosdb.ingest.crawl.journal import Journal
+from logosdb.ingest.crawl.login import Login
+from logosdb.ingest.crawl.naming import without_credentials
+from logosdb.ingest.crawl.pacing import Pacer
+from logosdb.ingest.crawl.robots import Robots
+from logosdb.ingest.crawl.sitemaps import Listing, read_sitemaps
+from logosdb.ingest.crawl.start import Start, find_start
+from logosdb.ingest.crawl.visit import Visit
+from logosdb.ingest.crawl.visitor import Visitor
+from logosdb.ingest.crawl.walk import Walk
+from logosdb.ingest.options import CrawlOptions, SourceOptions
+from logosdb.progress import Progress
+from logosdb.urls import Scope
+
+
+@dataclass(slots=True)
+class Run:
+    start: Start
+    walk: Walk
+    visits: list[Visit]
+    """All in scope."""
+    listing: Listing | None
+    stopped: str | None
+    """Why the crawl gave up on the site, if it did."""
+    reused_pages: int
+    fetched_pages: int
+    warnings: list[str]
+
+
+async def run_crawl(
+    url: str,
+    options: SourceOptions,
+    crawl: CrawlOptions,
+    login: Login,
+    journal: Journal,
+    progress: Progress,
+) -> Run:
+    def report_wait(seconds: float) -> None:
+        progress(f"Crawling, waiting {seconds:g} s for a busy site", visitor.pages, None)
+
+    warnings: list[str] = []
+    scope = Scope(without_credentials(options.scope)) if options.scope else None
+    async with Client(login, crawl.timeout, crawl.concurrency) as client:
+        fetcher = Fetcher(client, Pacer(crawl.delay), report_wait)
+        robots = Robots(fetcher, warnings)
+        visitor = Visitor(fetcher, journal, crawl.concurrency, progress)
+        progress("Crawling", 0, None)
+        start = await find_start(url, scope, visitor, robots, login)
+        walk = Walk(start, crawl, options.keys, visitor, robots, login)
+        await walk.from_root()
+        listing = await read_sitemaps(start.scope, fetcher, robots) if crawl.sitemaps else None
+        if listing:
+            await walk.from_sitemaps(listing.urls)
+        await visitor.check_ending()
+    reused = visitor.reused_pages
+    return Run(
+        start=start,
+        walk=walk,
+        visits=walk.results(),
+        listing=listing,
+        stopped=fetcher.stopped,
+        reused_pages=reused,
+        fetched_pages=visitor.pages - reused,
+        warnings=[*start.warnings, *warnings],
+    )

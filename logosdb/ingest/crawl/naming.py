@@ -1,0 +1,70 @@
+"""The start URL as the user gave it, and the names that come from it."""
+
+import re
+from urllib.parse import unquote_to_bytes
+
+from logosdb.errors import SourceError
+from logosdb.ingest.options import SourceOptions
+from logosdb.urls import host_of, is_web, resolve, without_fragment
+
+_CREDENTIALS = re.compile(r"(https?://)([^/@]*)@")
+
+
+def source_of(start_url: str) -> str:
+    """The start URL in normal form, without its credentials or fragment."""
+    return without_credentials(_parse(start_url))
+
+
+def site_name(start_url: str, options: SourceOptions) -> str:
+    return options.site or hostname_of(source_of(start_url))
+
+
+def credentials_of(start_url: str) -> bytes | None:
+    """`user:password`, where the URL holds a login."""
+    found = _CREDENTIALS.match(_parse(start_url))
+    if not found:
+        return None
+    user, _, password = found[2].partition(":")
+    return unquote_to_bytes(f"{user}:{password}")
+
+
+def _parse(start_url: str) -> str:
+    url = resolve(start_url)
+    if url is None or not is_web(url):
+        shown = re.sub(r"(^|//).*@", r"\1", start_url.split("//")[-1], flags=re.DOTALL)
+        raise SourceError(
+            f"Cannot crawl {shown!r}: the URL is not valid. Write it as https://example.org/, "
+            "with any / ? or # in a password percent-encoded."
+        )
+    return without_fragment(url)
+
+
+# What follows takes URLs as `urls.resolve` returns them.
+
+
+def without_credentials(url: str) -> str:
+    found = _CREDENTIALS.match(url) if "@" in url else None
+    return found[1] + url[found.end() :] if found else url
+
+
+def hostname_of(url: str) -> str:
+    """The host without `www.` or a port."""
+    return re.sub(r":\d+$", "", host_of(url))
+
+
+def origin_of(url: str) -> str:
+    """Scheme, host and port, with no slash after them."""
+    return url[: url.index("/", len("https://"))]
+
+
+def target_of(url: str) -> str:
+    """Path and query, as a request names them."""
+    return url[len(origin_of(url)) :]
+
+
+def same_site(url: str, target: str) -> bool:
+    """Whether a redirect stays on its host. Moving up to https may take another port."""
+    if not is_web(target):
+        return False
+    upgraded = url.startswith("http:") and target.startswith("https:")
+    return host_of(url) == host_of(target) or (upgraded and hostname_of(url) == hostname_of(target))

@@ -1,0 +1,116 @@
+"""A crawl, as the reading that the pipeline takes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from logosdb.errors import SourceError
+from logosdb.ingest.crawl.journal import Journal
+from logosdb.ingest.crawl.login import Login
+from logosdb.ingest.crawl.naming import site_name, source_of
+from logosdb.ingest.crawl.validation import validate
+from logosdb.ingest.crawl.visit import Visit
+from logosdb.ingest.crawl.wording import counted, same_command
+from logosdb.ingest.documents import Document, Kind, Reading, SiteSource
+from logosdb.ingest.options import CrawlOptions, SourceOptions
+from logosdb.progress import Progress
+
+if TYPE_CHECKING:
+    from logosdb.ingest.crawl.crawler import Run
+
+
+@contextmanager
+def read_crawl(
+    start_url: str,
+    options: SourceOptions,
+    crawl: CrawlOptions,
+    state_folder: Path,
+    progress: Progress,
+) -> Iterator[Reading]:
+    """Crawl, or go on with an unfinished crawl. Bodies can be read until the context ends."""
+    validate(crawl)
+    source, login = source_of(start_url), Login(start_url, crawl)
+    with closing(Journal(state_folder, source, login.names)) as journal:
+        journal.open(crawl.fresh, _limits(crawl))
+        try:
+            yield _crawl(source, options, crawl, login, journal, progress)
+        except BaseException as error:
+            with suppress(SourceError):
+                if not (pages := journal.count_pages()):
+                    journal.discard()
+                if isinstance(error, KeyboardInterrupt):
+                    error.add_note(
+                        f"The crawl of {source} has {counted(pages, 'page')} so far. "
+                        f"Run {same_command(crawl)} to resume it."
+                    )
+            raise
+
+
+def _limits(crawl: CrawlOptions) -> str:
+    return f"{crawl.max_pages} pages, depth {crawl.max_depth}"
+
+
+def _crawl(
+    source: str,
+    options: SourceOptions,
+    crawl: CrawlOptions,
+    login: Login,
+    journal: Journal,
+    progress: Progress,
+) -> Reading:
+    # These bring in aiohttp, which only a crawl should wait for.
+    from logosdb.ingest.crawl.advice import advise
+    from logosdb.ingest.crawl.background import run_in_background
+    from logosdb.ingest.crawl.crawler import run_crawl
+    from logosdb.ingest.crawl.verdict import judge
+    from logosdb.ingest.crawl.warc import write_warc
+
+    run = run_in_background(run_crawl(source, options, crawl, login, journal, progress))
+    verdict = judge(run, crawl)
+    elsewhere = [visit for visit in run.start.redirects if visit.url not in run.start.scope]
+    site = SiteSource(
+        name=site_name(source, options),
+        source=source,
+        scope=run.start.scope,
+        documents=_documents(run, options, journal),
+        start_url=run.start.root.url,
+        complete=verdict.complete,
+        redirects_elsewhere={visit.url: _document(visit, journal, False) for visit in elsewhere},
+    )
+    if crawl.warc is not None:
+        write_warc(crawl.warc, site, [*elsewhere, *run.visits], journal, progress)
+    reading = Reading(source, "URLs", len(site.documents) + len(elsewhere), [site])
+    for visit in elsewhere:
+        reading.skipped.add("redirect from outside the scope", visit.url)
+    reading.warnings = [*advise(run, journal.age()), *verdict.warnings]
+    if verdict.finished:
+        reading.after_storing = journal.discard
+    elif not run.stopped:
+        reading.after_storing = partial(journal.mark_stored, _limits(crawl))
+    return reading
+
+
+def _documents(run: Run, options: SourceOptions, journal: Journal) -> list[Document]:
+    listed = set(map(options.keys, run.listing.urls)) if run.listing else set()
+    return [
+        _document(visit, journal, bool(listed) and options.keys(visit.url) in listed)
+        for visit in run.visits
+    ]
+
+
+def _document(visit: Visit, journal: Journal, in_sitemap: bool) -> Document:
+    return Document(
+        url=visit.url,
+        kind=visit.kind,
+        read=partial(journal.body, visit.url) if visit.kind is Kind.PAGE else None,
+        reason=visit.reason if visit.kind in (Kind.MISSING, Kind.UNVISITED) else None,
+        status=visit.status if visit.kind is not Kind.UNVISITED else None,
+        content_type=visit.header("content-type"),
+        location=visit.location,
+        fetched_at=visit.fetched_at,
+        in_sitemap=in_sitemap,
+    )
