@@ -76,6 +76,7 @@ def test_a_page_however_it_is_sent(one, reply):
         (Reply(HTML, content_type="text/plain"), Kind.RESOURCE),
         (Reply(PNG), Kind.RESOURCE),
         (Reply(PNG[:99], content_type=None), Kind.RESOURCE),
+        (Reply(status=204), Kind.RESOURCE),
         (Reply(HTML, status=404), Kind.MISSING),
         (Reply(HTML, status=410), Kind.MISSING),
         (Reply(HTML, status=302), Kind.MISSING),

@@ -40,6 +40,7 @@ _HEADERS = {
 _MAX_HEADER_BYTES = 256 * 1024
 _PRINTABLE = bytes(range(0x20, 0x7F))
 _REDIRECTS = (300, 301, 302, 303, 307, 308)
+_NO_CONTENT = (204, 205)
 _TROUBLES = {
     **dict.fromkeys((401, 403, 407), Trouble.REFUSED),
     **dict.fromkeys((408, 429, 502, 503, 504), Trouble.PASSING),
@@ -84,7 +85,7 @@ class Client:
                 if trusted:
                     self._jar.update_cookies(response.cookies, address)
                 visit = self._visit(url, response)
-                wanted = visit.kind is Kind.RESOURCE
+                wanted = visit.kind is Kind.RESOURCE and visit.status not in _NO_CONTENT
                 return visit, await _download(visit, response, any_type) if wanted else b""
         except (
             aiohttp.ClientError,
