@@ -1,4 +1,3 @@
-import os
 import shutil
 import subprocess
 from dataclasses import dataclass
@@ -14,14 +13,10 @@ from tests.crawl.server import Server
 
 
 @pytest.fixture(autouse=True)
-def quick_and_direct(monkeypatch):
-    """Short waits between retries, and no proxy but a test's own."""
+def short_waits(monkeypatch):
     monkeypatch.setattr(fetcher, "FIRST_WAIT", 0.01)
     monkeypatch.setattr(pacing, "_FIRST_EXTRA_GAP", 0.005)
     monkeypatch.setattr(pacing, "_LONGEST_EXTRA_GAP", 0.02)
-    for name in list(os.environ):
-        if name.lower().endswith("_proxy"):
-            monkeypatch.delenv(name)
 
 
 @pytest.fixture

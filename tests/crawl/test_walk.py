@@ -5,7 +5,7 @@ import random
 
 import networkx as nx
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from logosdb.ingest.documents import Kind
@@ -82,7 +82,7 @@ def test_the_short_way_through_a_slow_page_gives_the_depth(serve, crawl):
     assert "higher --max-depth" in crawled.warnings
 
 
-@settings(max_examples=25, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+@settings(max_examples=25)
 @given(seed=st.integers(0, 10**6), depth=st.integers(0, 4), most=st.integers(1, 20))
 def test_limits_take_the_nearest_pages_whatever_the_order_of_replies(
     serve, crawl, seed, depth, most

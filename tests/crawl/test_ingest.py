@@ -1,0 +1,92 @@
+"""Crawls from the command line into a database."""
+
+import signal
+import sys
+import time
+
+import pytest
+
+from tests.crawl.server import Reply, files_in, in_turn, page
+from tests.crawl.sites import varied_site
+from tests.support import MANUAL_FIGURES, figures
+
+URLS = "MATCH (u:Url) RETURN u.url AS url, u.http_status AS status, u.fetched_at AS at ORDER BY url"
+
+
+def test_the_postgresql_manual_has_its_folders_figures(serve, db, manuals):
+    server = serve(fallback=files_in(manuals["postgresql"]))
+    site = db.ingest(server.url, delay=0, concurrency=4, dom="none")
+    assert figures(site.stats()) == MANUAL_FIGURES["postgresql"]
+    assert len(server.targets) == len(set(server.targets))
+
+
+def test_link_types_and_the_same_graph_from_the_warc(serve, cli, tmp_path):
+    server, warc = serve(varied_site()), tmp_path / "a.warc.gz"
+    flags = "--site", "mine", "--delay", 0, "--sitemaps", "--warc", warc
+    cli("ingest", f"{server.url}old/", *flags)
+
+    def graph():
+        (site,) = cli.json("sites")
+        del site["source"], site["ingested_at"]
+        return site, cli.json("pages"), cli.json("links"), cli.json("query", URLS)
+
+    _, pages, links, _ = crawled = graph()
+    assert {link["href"]: link["type"] for link in links if link["source"].endswith("/d/")} == {
+        **dict.fromkeys(["zipped", "latin", "hop", "empty", "a?utm_source=mail"], "kernel"),
+        **dict.fromkeys(["loop", "gone"], "broken"),
+        **dict.fromkeys(["away", "/outside"], "outside"),
+        **dict.fromkeys(["film.mp4", "logo.html"], "resource"),
+        **{"index.html": "inside", "barred": "unvisited"},
+    }
+    depths = {"/": 0, "orphan": None, **dict.fromkeys(["a", "empty", "end", "latin", "zipped"], 1)}
+    assert {each["path"]: each["depth"] for each in pages} == depths
+
+    cli("drop", "mine")
+    cli("ingest", warc)
+    assert graph() == crawled
+
+
+@pytest.mark.parametrize("broken", ["/robots.txt", "/", "/a"])
+def test_a_failing_site_does_not_replace_a_good_copy(serve, cli, broken):
+    server = serve({"/": page("a"), "/a": page("b"), "/b": page()})
+    cli("ingest", server.url, "--delay", 0)
+    server.routes[broken] = Reply(status=503)
+    assert "HTTP 503" in cli("ingest", server.url, "--delay", 0, code=1).stderr
+    assert cli.json("stats")["pages"] == 3
+
+
+def test_a_limited_crawl_is_incomplete_until_it_goes_on(serve, cli):
+    server = serve({"/": page("a"), "/a": page("b"), "/b": page()})
+    assert "higher --max-pages" in cli("ingest", server.url, "--delay", 0, "--max-pages", 2).stderr
+    assert "incomplete" in cli("stats").stderr
+    assert "Resumed" in cli("ingest", server.url, "--delay", 0).stderr
+    assert cli("stats").stderr == ""
+    assert server.targets == ["/", "/a", "/b"]
+
+
+def test_a_login_is_neither_stored_nor_printed(serve, cli):
+    server = serve({"/": page("a", "gone"), "/a": page()})
+    url = server.url.replace("//", "//ann:secret@")
+    flags = "--delay", 0, "--header", "X-Key: secret", "--cookie", "id=secret=="
+    printed = cli("ingest", url, *flags).output
+    assert server.requests[-1].headers["Cookie"] == "id=secret=="
+    assert server.requests[-1].headers["X-Key"] == "secret"
+    assert "secret" not in printed + str(cli.json("query", "MATCH (n) RETURN n"))
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+def test_ctrl_c_says_how_to_resume(serve, cli):
+    server = serve({"/": page("a"), "/a": in_turn(page(delay=600), page())})
+    # A test run in the background would hand down an ignored SIGINT.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    process = cli.process("ingest", server.url)
+    signal.signal(signal.SIGINT, before)
+    while "/a" not in server.targets:
+        assert process.poll() is None, process.stderr.read()
+        time.sleep(0.02)
+    process.send_signal(signal.SIGINT)
+    errors = process.communicate(timeout=20)[1]
+    assert (process.returncode, "Traceback" in errors) == (130, False)
+    assert "Run the same command to resume it" in errors
+    cli("ingest", server.url)
+    assert server.targets == ["/", "/a", "/a"]
