@@ -1,0 +1,58 @@
+"""Reading and writing Cypher as text, where parameters cannot serve."""
+
+import re
+
+from logosdb.errors import QueryError
+
+_NOT_CODE = re.compile(
+    r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|`[^`]*+`|//[^\n]*|/\*.*?\*/""", re.DOTALL
+)
+_LOAD_CSV = re.compile(r"\bLOAD\s+CSV\b", re.IGNORECASE)
+_DOTTED_CALL = re.compile(r"\bCALL\s+(\w+(?:\s*\.\s*\w+)+)", re.IGNORECASE)
+_PLUGIN_FUNCTION = re.compile(r"\b(?:apoc|gds|genai)(?:\s*\.\s*\w+)+\s*\(", re.IGNORECASE)
+_SCHEMA_PROCEDURE = re.compile(r"db\.(labels|relationshipTypes|propertyKeys|schema\.\w+)", re.I)
+_OPEN_RANGE = re.compile(
+    r"-\s*\[[\w\s:|!&]*\*\s*(?P<low>\d*\s*\.\.)?(?=\s*(?:[\]{]|WHERE\b))", re.I
+)
+
+READS_OUTSIDE = "A read-only query reads no files or URLs, so {} needs --write."
+
+
+def quoted(name: str) -> str:
+    """A label or relationship type that stays a name, whatever it holds."""
+    return "`" + name.replace("`", "``") + "`"
+
+
+def code_only(cypher: str) -> str:
+    """The query at the same length, with strings and comments blank and backticks gone."""
+
+    def blank(found: re.Match[str]) -> str:
+        text = found[0]
+        if text.startswith("`"):
+            return " " + re.sub(r"[^\w.]", "_", text[1:-1]) + " "
+        return " " * len(text)
+
+    return _NOT_CODE.sub(blank, cypher)
+
+
+def refuse_outside_reads(cypher: str) -> None:
+    code = code_only(cypher)
+    if _LOAD_CSV.search(code):
+        raise QueryError(READS_OUTSIDE.format("LOAD CSV"))
+    if found := _PLUGIN_FUNCTION.search(code):
+        raise QueryError(READS_OUTSIDE.format(f"the function {found[0].rstrip('( ')}"))
+    for found in _DOTTED_CALL.finditer(code):
+        refuse_procedure(re.sub(r"\s", "", found[1]))
+
+
+def refuse_procedure(name: str) -> None:
+    if not _SCHEMA_PROCEDURE.fullmatch(name):
+        raise QueryError(READS_OUTSIDE.format(f"the procedure {name}"))
+
+
+def with_upper_bounds(cypher: str, bound: int) -> str:
+    """The query with `bound` in each variable-length pattern that has no maximum."""
+    for found in reversed(list(_OPEN_RANGE.finditer(code_only(cypher)))):
+        maximum = str(bound) if found["low"] else f"1..{bound}"
+        cypher = cypher[: found.end()] + maximum + cypher[found.end() :]
+    return cypher

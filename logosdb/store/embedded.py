@@ -1,0 +1,216 @@
+"""The embedded engine: kglite, holding one file's graph in memory. Saving is the commit."""
+
+import re
+import shutil
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, cast
+
+import kglite
+
+from logosdb.errors import QueryError, StoreError
+from logosdb.store.cypher_text import refuse_outside_reads, with_upper_bounds
+from logosdb.store.embedded_values import plain_value
+from logosdb.store.engine import (
+    CHANGES,
+    NEEDS_WRITE,
+    WRITER_PATIENCE_SECONDS,
+    Answer,
+    BusyError,
+    Row,
+    Run,
+)
+
+_OWN_TIMEOUT_MS = 3_600_000
+# kglite cuts `*` off at 10 hops, so users' patterns get a bound that no path reaches.
+_MANY_HOPS = 99_999_989
+_CUT_OFF = "without an upper bound"
+_NAMED_PAGE = "MATCH (p:LogosPage) WHERE 'name' IN keys(p) RETURN p.id LIMIT 1"
+
+
+class EmbeddedEngine:
+    shared_with_others = False
+    commits_at_end = True
+
+    def __init__(self, location: str) -> None:
+        self.location = location
+        self._path = Path(location).expanduser().resolve()
+        self.state_folder = self._path.parent / f"{self._path.name}.crawls"
+        self._graph: kglite.KnowledgeGraph | None = None
+        self._loaded: tuple[int, int, int] | None = None
+        self._is_writing = False
+        kglite.set_query_warning_policy("silent")
+
+    def connect(self, *, create: bool = False) -> None:
+        if self._is_writing:
+            return
+        version = self._file_version()
+        if version is None:
+            if not create:
+                raise StoreError(
+                    f"There is no database at {self.location}. Create it with"
+                    " `logosdb ingest SOURCE`, or name another with --db."
+                )
+            if not self._path.parent.is_dir():
+                raise StoreError(f"Cannot create {self.location}: its folder does not exist.")
+            self._graph = kglite.KnowledgeGraph()
+        elif self._graph is None or version != self._loaded:
+            self._graph = None
+            self._graph = self._load()
+        self._loaded = version
+
+    def _file_version(self) -> tuple[int, int, int] | None:
+        try:
+            status = self._path.stat()
+        except FileNotFoundError:
+            return None
+        except OSError as error:
+            raise StoreError(f"Cannot open {self.location}: {error.strerror}.") from error
+        if not self._path.is_file():
+            raise StoreError(f"{self.location} is not a file. Name a database file with --db.")
+        return (status.st_ino, status.st_mtime_ns, status.st_size) if status.st_size else None
+
+    def _load(self) -> kglite.KnowledgeGraph:
+        try:
+            graph = kglite.load(str(self._path), write_budget=None)
+        except kglite.FileFormatError as error:
+            raise StoreError(
+                f"{self.location} is not a logosdb database, or is damaged, or comes from a newer"
+                " release. It was left as it is. Name another with --db."
+            ) from error
+        except (kglite.KgError, OSError) as error:
+            raise StoreError(f"Cannot open {self.location}: {error}") from error
+        graph.set_auto_vacuum(None)  # a vacuum changes element ids, so it waits for the save
+        return graph
+
+    @property
+    def _open_graph(self) -> kglite.KnowledgeGraph:
+        if self._graph is None:
+            self.connect()
+        assert self._graph is not None
+        return self._graph
+
+    def run(self, cypher: str, /, **parameters: Any) -> list[Row]:
+        try:
+            result = self._open_graph.cypher(cypher, params=parameters, timeout_ms=_OWN_TIMEOUT_MS)
+            return cast("kglite.ResultView", result).to_list()
+        except kglite.KgError as error:
+            raise StoreError(f"The database {self.location} failed: {error}") from error
+
+    @contextmanager
+    def transaction(self) -> Iterator[Run]:
+        yield self.run
+
+    @contextmanager
+    def writing(
+        self, lock: int | None, *, create: bool = False, patience: float = WRITER_PATIENCE_SECONDS
+    ) -> Iterator[None]:
+        if self._is_writing:
+            yield
+            return
+        self.connect(create=create)
+        with self._file_lock(patience):
+            self.connect(create=create)
+            self._is_writing = True
+            try:
+                yield
+                self._save()
+            except BaseException:
+                self._graph = None
+                raise
+            finally:
+                self._is_writing = False
+
+    @contextmanager
+    def _file_lock(self, patience: float) -> Iterator[None]:
+        from filelock import FileLock, Timeout
+
+        lock = FileLock(self._path.with_name(f".{self._path.name}.writer"), timeout=patience)
+        try:
+            lock.acquire()
+        except Timeout as error:
+            raise BusyError(
+                f"Another process is writing to {self.location}. Try again when it has finished."
+            ) from error
+        except OSError as error:
+            raise StoreError(f"Cannot write to {self.location}: {error.strerror}.") from error
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def _save(self) -> None:
+        graph = self._open_graph
+        mode = self._path.stat().st_mode if self._path.exists() else None
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore", kglite.MappedFallbackWarning)
+                graph.vacuum()
+                graph.save(str(self._path))
+        except (kglite.KgError, OSError) as error:
+            free = shutil.disk_usage(self._path.parent).free // 2**20
+            raise StoreError(
+                f"Cannot save {self.location} ({free:,} MiB free): {error}. The database is as it"
+                " was before. Make room or fix the cause, and run the command again."
+            ) from error
+        if mode is not None:
+            self._path.chmod(mode)
+        self._loaded = self._file_version()
+
+    def ask(
+        self, cypher: str, parameters: Mapping[str, Any], *, write: bool, timeout: float
+    ) -> Answer:
+        if not write:
+            refuse_outside_reads(cypher)
+        result = self._attempt(cypher, parameters, write, timeout)
+        if any(_CUT_OFF in warning for warning in result.warnings):
+            raise QueryError("Give each variable-length pattern a maximum, as in `*1..100`.")
+        if write and self.run(_NAMED_PAGE):
+            raise QueryError(
+                "On the embedded engine, setting a page's `name` would overwrite its title."
+                " Nothing was changed. Use another property, such as `nickname`."
+            )
+        columns = [re.sub(rf"(?<=\*)1\.\.{_MANY_HOPS}|{_MANY_HOPS}", "", c) for c in result.columns]
+        rows = [
+            {name: row[column] for name, column in zip(columns, result.columns, strict=True)}
+            for row in result.to_list()
+        ]
+        counts = result.stats or {}
+        changes = {name: counts[name] for name in CHANGES if counts.get(name)}
+        return Answer(columns, rows, list(result.warnings), changes)
+
+    def _attempt(
+        self, cypher: str, parameters: Mapping[str, Any], write: bool, timeout: float
+    ) -> kglite.ResultView:
+        graph = self._open_graph
+        graph.read_only(not write)
+        try:
+            result = graph.cypher(
+                with_upper_bounds(cypher, _MANY_HOPS),
+                params=dict(parameters),
+                timeout_ms=max(1, round(timeout * 1000)),
+            )
+        except kglite.ReadOnlyError as error:
+            raise QueryError(NEEDS_WRITE) from error
+        except kglite.CypherTimeoutError as error:
+            raise TimeoutError from error
+        except kglite.SchemaError as error:
+            raise QueryError(
+                f"{error}\nOn the embedded engine, a pattern's {{...}} takes only properties that"
+                " its label has had. Use WHERE to test another, and SET to add one."
+            ) from error
+        except (kglite.KgError, TypeError, ValueError, OverflowError) as error:
+            raise QueryError(str(error)) from error
+        finally:
+            graph.read_only(False)
+        if not isinstance(result, kglite.ResultView):
+            raise QueryError("FORMAT is not Cypher. Use --format csv.")
+        return result
+
+    def plain(self, value: Any) -> Any:
+        return plain_value(value)
+
+    def close(self) -> None:
+        self._graph = None

@@ -1,0 +1,110 @@
+"""What the store asks of an engine. No module but this one knows which it has."""
+
+import os
+import re
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Protocol
+
+from logosdb.errors import StoreError
+
+Row = dict[str, Any]
+
+WRITER_PATIENCE_SECONDS = 3.0
+NEEDS_WRITE = "This query changes the database. Run it with --write to allow that."
+
+
+class Run(Protocol):
+    def __call__(self, cypher: str, /, **parameters: Any) -> list[Row]: ...
+
+
+class BusyError(StoreError):
+    """Another writer holds the lock."""
+
+
+@dataclass(frozen=True)
+class GraphNode:
+    labels: list[str]
+    properties: Row
+
+
+@dataclass(frozen=True)
+class GraphRelationship:
+    type: str
+    properties: Row
+
+
+@dataclass(frozen=True)
+class GraphPath:
+    nodes: list[GraphNode]
+    relationships: list[GraphRelationship]
+
+
+@dataclass
+class Answer:
+    columns: list[str]
+    rows: list[Row]
+    warnings: list[str] = field(default_factory=list)
+    changes: dict[str, int] = field(default_factory=dict)
+
+
+CHANGES = (
+    "nodes_created",
+    "nodes_deleted",
+    "relationships_created",
+    "relationships_deleted",
+    "properties_set",
+)
+
+
+class Engine(Protocol):
+    location: str
+    """How messages name the database. It holds no password."""
+    state_folder: Path
+    """Where unfinished crawls wait."""
+    shared_with_others: bool
+    """Whether the graph may hold other programs' data, so that lacking ours is no fault."""
+    commits_at_end: bool
+    """Whether nothing that is written shows, or lasts, until `writing` ends."""
+
+    def connect(self, *, create: bool = False) -> None:
+        """Be ready to answer from the database as it is now."""
+
+    def run(self, cypher: str, /, **parameters: Any) -> list[Row]:
+        """Run one of our own statements, as a transaction."""
+
+    def transaction(self) -> AbstractContextManager[Run]:
+        """Statements that take effect together. Only inside `writing`."""
+
+    def writing(
+        self, lock: int | None, *, create: bool = False, patience: float = WRITER_PATIENCE_SECONDS
+    ) -> AbstractContextManager[None]:
+        """Keep out other writers of `lock`, or raise `BusyError`. May be nested."""
+
+    def ask(
+        self, cypher: str, parameters: Mapping[str, Any], *, write: bool, timeout: float
+    ) -> Answer:
+        """Run a user's query. Without `write` it changes nothing, and reads no file or URL."""
+
+    def plain(self, value: Any) -> Any:
+        """A result's node, relationship or path as one of the classes above; else the value."""
+
+    def close(self) -> None: ...
+
+
+def open_engine(location: str | os.PathLike[str]) -> Engine:
+    text = os.fspath(location)
+    scheme = re.match(r"([a-z][a-z+]+)://", text, re.IGNORECASE)
+    if scheme is None:
+        from logosdb.store.embedded import EmbeddedEngine
+
+        return EmbeddedEngine(text)
+    if not re.fullmatch(r"(bolt|neo4j)(\+s|\+ssc)?", scheme[1], re.IGNORECASE):
+        raise StoreError(
+            f"A database cannot be at {scheme[0]}. Give a file's path, or bolt:// or neo4j://."
+        )
+    from logosdb.store.server import ServerEngine
+
+    return ServerEngine(text)

@@ -1,0 +1,100 @@
+"""Reading pages and their sources."""
+
+import base64
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import cached_property
+
+import zstandard
+
+from logosdb.dom.tree import Source
+from logosdb.errors import NotFoundError
+from logosdb.store.batches import PAGES, batches
+from logosdb.store.engine import Run
+from logosdb.store.sites import StoredSite, as_text
+from logosdb.urls import UrlKeys, is_web, resolve, without_index_file
+
+
+@dataclass(frozen=True, slots=True)
+class StoredPage:
+    id: int
+    url: str
+    path: str
+    title: str | None
+    depth: int | None
+    level: int | None
+    has_dom: bool
+    kernel_pre: int | None
+    parent_id: int | None
+
+
+def read_pages(run: Run, site_id: int) -> list[StoredPage]:
+    """In the order of their paths, which is the same on both engines."""
+    rows = run(
+        """
+        MATCH (:LogosSite {id: $site})-[:HAS_PAGE]->(p:LogosPage)
+        OPTIONAL MATCH (p)<-[k:PARENT_OF]-(parent:LogosPage) WHERE k.order IS NOT NULL
+        RETURN p.id AS id, p.url AS url, p.path AS path, p.title AS title, p.depth AS depth,
+               p.level AS level, p.has_dom AS has_dom, p.kernel_pre AS kernel_pre,
+               parent.id AS parent_id
+        """,
+        site=site_id,
+    )
+    return sorted((StoredPage(**row) for row in rows), key=lambda page: page.path)
+
+
+class PageFinder:
+    """A site's pages, found by URL or by path."""
+
+    def __init__(self, run: Run, site: StoredSite) -> None:
+        self.site = site
+        self.pages = read_pages(run, site.id)
+        self._exact = {page.url: page for page in self.pages}
+        self._exact |= {page.path: page for page in self.pages}
+        self._key = UrlKeys()
+
+    @cached_property
+    def _by_key(self) -> dict[str, StoredPage]:
+        exact = {self._key(page.url): page for page in self.pages}
+        return {without_index_file(key): page for key, page in reversed(exact.items())} | exact
+
+    def get(self, name: str) -> StoredPage | None:
+        name = as_text(name)
+        for spelling in (name, name.strip().replace("\\", "/").removeprefix("./").lstrip("/")):
+            if spelling in self._exact:
+                return self._exact[spelling]
+        url = resolve(name, self.site.scope) if name.strip() else None
+        if url is None or not is_web(url):
+            return None
+        key = self._key(url)
+        return self._by_key.get(key) or self._by_key.get(without_index_file(key))
+
+    def find(self, name: str) -> StoredPage:
+        if page := self.get(name):
+            return page
+        close = get_close_matches(name[:200], [page.path[:200] for page in self.pages[:5000]], n=1)
+        hint = f"Did you mean {close[0]!r}?" if close else "`logosdb pages` lists them."
+        raise NotFoundError(f"The site {self.site.name!r} has no page {name!r}. {hint}")
+
+
+def pack(body: bytes) -> str:
+    return base64.b64encode(zstandard.compress(body, 6)).decode()
+
+
+def unpack(data: str) -> bytes:
+    return zstandard.decompress(base64.b64decode(data))
+
+
+def read_sources(run: Run, pages: Iterable[StoredPage]) -> Iterator[tuple[StoredPage, Source]]:
+    for batch in batches(pages, PAGES):
+        rows = run(
+            "UNWIND $ids AS id MATCH (p:LogosPage {id: id})"
+            " MATCH (p)-[:HAS_SOURCE]->(s:LogosSource)"
+            " RETURN id, s.data AS data, s.encoding AS encoding",
+            ids=[page.id for page in batch],
+        )
+        by_page = {row["id"]: row for row in rows}
+        for page in batch:
+            row = by_page[page.id]
+            yield page, Source(unpack(row["data"]), row["encoding"])

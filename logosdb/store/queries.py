@@ -1,0 +1,116 @@
+"""Users' Cypher, with results that read the same from either engine."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from logosdb.errors import QueryError, warn
+from logosdb.store.cypher_text import code_only
+from logosdb.store.engine import Answer, Engine, GraphNode, GraphPath, GraphRelationship, Row
+from logosdb.store.sites import as_text, read_sites
+from logosdb.store.store import Store
+from logosdb_schema.graph import NODES, RELATIONSHIPS
+
+MAX_QUERY_CHARACTERS = 1_000_000
+
+_ABOUT_DOM = re.compile(r"[:|]\s*(Element|Text|HAS_DOM|HAS_CHILD|NEXT_SIBLING)\b")
+_PRIVATE_OF_LABEL = {node.private_label(): node.private_properties() for node in NODES}
+_PRIVATE_OF_TYPE = {kind.name: kind.private_properties() for kind in RELATIONSHIPS}
+_OWN_NAMES = {
+    *(name for kind in (*NODES, *RELATIONSHIPS) for name in kind.model_fields),
+    *(node.__name__ for node in NODES),
+    *_PRIVATE_OF_LABEL,
+    *_PRIVATE_OF_TYPE,
+}
+_UNKNOWN_NAME = re.compile(
+    r"(?:unknown (?:node label|relationship type)|property|label|relationship type|property key)"
+    r"(?: name is:)? ['`]?(\w+)"
+)
+
+
+class QueryResult(list[Row]):
+    """A query's rows. It also tells its `columns`, and the `changes` that a writing query made."""
+
+    def __init__(self, rows: list[Row], columns: list[str], changes: dict[str, int]) -> None:
+        super().__init__(rows)
+        self.columns = columns
+        self.changes = changes
+
+
+def run_query(
+    store: Store, cypher: str, parameters: Mapping[str, Any], *, write: bool, timeout: float
+) -> QueryResult:
+    cypher = as_text(cypher).removeprefix("\ufeff")
+    if len(cypher) > MAX_QUERY_CHARACTERS:
+        raise QueryError(
+            f"A query has at most {MAX_QUERY_CHARACTERS:,} characters. Pass data as parameters."
+        )
+    if not code_only(cypher).strip():
+        raise QueryError('The query is empty. Try "MATCH (p:Page) RETURN p.path LIMIT 10".')
+    if not 0 < timeout < 1e9:
+        raise QueryError("The timeout must be a positive number of seconds.")
+
+    def ask() -> tuple[Answer, list[str]]:
+        answer = store.engine.ask(cypher, parameters, write=write, timeout=timeout)
+        return answer, _cautions(store, cypher)
+
+    try:
+        if write:
+            with store.writing():
+                answer, cautions = ask()
+        else:
+            answer, cautions = store.read(ask)
+    except TimeoutError as error:
+        raise QueryError(
+            f"The query was stopped after {timeout:g} s. Narrow it, or raise --timeout."
+        ) from error
+    for message in [*filter(_is_news, answer.warnings), *cautions]:
+        warn(" ".join(message.split()))
+    rows = [{name: _shown(store.engine, row[name]) for name in row} for row in answer.rows]
+    return QueryResult(rows, answer.columns, answer.changes)
+
+
+def _is_news(warning: str) -> bool:
+    """Engines warn of names that no node has yet, which is no slip where the name is ours."""
+    name = _UNKNOWN_NAME.search(warning)
+    return not (name and name[1] in _OWN_NAMES)
+
+
+def _cautions(store: Store, cypher: str) -> list[str]:
+    cautions = []
+    if incomplete := [repr(site.name) for site in read_sites(store.run) if not site.complete]:
+        cautions.append(f"Some sites are incomplete, and lack pages: {', '.join(incomplete[:10])}.")
+    if _ABOUT_DOM.search(code_only(cypher)):
+        (row,) = store.run(
+            "MATCH (p:LogosPage) WHERE p:Page AND NOT p.has_dom RETURN count(p) AS n"
+        )
+        if row["n"]:
+            cautions.append(
+                f"The query cannot see into {row['n']:,} page(s) that have no DOM subgraph."
+                " `logosdb expand` stores them."
+            )
+    return cautions
+
+
+def _shown(engine: Engine, value: Any) -> Any:
+    if value is None or isinstance(value, str | int | float):
+        return value
+    match value := engine.plain(value):
+        case GraphNode(labels, properties):
+            hidden = {name for label in labels for name in _PRIVATE_OF_LABEL.get(label, ())}
+            public = sorted(set(labels) - _PRIVATE_OF_LABEL.keys())
+            return {"labels": public, "properties": _public(engine, properties, hidden)}
+        case GraphRelationship(kind, properties):
+            hidden = _PRIVATE_OF_TYPE.get(kind, set())
+            return {"type": kind, "properties": _public(engine, properties, hidden)}
+        case GraphPath(nodes, relationships):
+            return {"nodes": _shown(engine, nodes), "relationships": _shown(engine, relationships)}
+        case dict():
+            return _public(engine, value, set())
+        case list():
+            return [_shown(engine, item) for item in value]
+    return value.to_native() if hasattr(value, "to_native") else value
+
+
+def _public(engine: Engine, properties: Row, hidden: set[str]) -> Row:
+    return {name: _shown(engine, properties[name]) for name in sorted(properties.keys() - hidden)}

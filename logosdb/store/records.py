@@ -1,0 +1,43 @@
+"""What the store takes to write a site."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Address:
+    url: str
+    key: str
+    http_status: int | None = None
+    content_type: str | None = None
+    fetched_at: str | None = None
+    in_sitemap: bool = False
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class NewPage(Address):
+    path: str
+    title: str | None
+    data: str
+    """Its bytes, from `pages.pack`."""
+    encoding: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class NewUrl(Address):
+    state: str
+    reason: str | None = None
+
+
+Target = int | NewUrl
+"""A page, by its place in the site's list of pages, or a URL that is none."""
+
+
+class NewLink(NamedTuple):
+    target: Target
+    tag: str
+    href: str
+    text: str
+    fragment: str | None
+    has_target_anchor: bool
+    via: str | None

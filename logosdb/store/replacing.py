@@ -1,0 +1,77 @@
+"""Putting a new copy of a site in the old one's place, or none, in one step for readers."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from logosdb.store.additions import Additions, give_additions, take_additions
+from logosdb.store.copies import SiteCopy
+from logosdb.store.deleting import delete_abandoned, delete_copy
+from logosdb.store.engine import Row, Run
+from logosdb.store.sites import StoredSite
+from logosdb.store.store import Store
+from logosdb_schema.graph import NODES
+
+_SITE = "MATCH (s:LogosSite {id: $site})"
+
+
+@dataclass
+class Replacement:
+    copy: SiteCopy
+    kept: int = 0
+    """How many nodes kept what a user had added."""
+    lost: list[str] = field(default_factory=list)
+    """The names of the nodes that did not."""
+    derived: dict[str, int] = field(default_factory=dict)
+    """By label, the derived nodes that went with the old copy."""
+
+
+@contextmanager
+def replacing(store: Store, site: Row, old: StoredSite | None) -> Iterator[Replacement]:
+    """Yields a copy to fill, which becomes the site if the block ends well."""
+    delete_abandoned(store)
+    derived = _count_derived(store.run, old.id) if old else {}
+    additions = Additions()
+    if old and store.engine.commits_at_end:
+        # Nobody sees the gap, and memory never holds two copies.
+        additions = take_additions(store.engine, store.run, old.id)
+        delete_copy(store.run, old.id)
+        old = None
+    replacement = Replacement(SiteCopy(store, site), derived=derived)
+    yield replacement
+    with store.switching(site["name"]) as run:
+        if old:
+            _set_live(run, old.id, live=False)  # first, as it locks the pages against additions
+            additions = take_additions(store.engine, run, old.id)
+        give_additions(run, replacement.copy.id, additions)
+        _set_live(run, replacement.copy.id, live=True)
+    replacement.kept = sum(place.name not in additions.lost for place in additions.places())
+    replacement.lost = sorted(additions.lost)
+    if old:
+        delete_copy(store.run, old.id)
+
+
+def drop_site(store: Store, site: StoredSite) -> None:
+    with store.switching(site.name) as run:
+        _set_live(run, site.id, live=False)
+    delete_abandoned(store)
+
+
+def _set_live(run: Run, site_id: int, *, live: bool) -> None:
+    change = "SET" if live else "REMOVE"
+    run(f"{_SITE} SET s.live = $live {change} s:Site", site=site_id, live=live)
+    run(f"{_SITE}-[:HAS_PAGE]->(n:LogosPage) {change} n:Page", site=site_id)
+    run(f"{_SITE}-[:HAS_URL]->(n:LogosUrl) {change} n:Url", site=site_id)
+
+
+def _count_derived(run: Run, site_id: int) -> dict[str, int]:
+    counts = {
+        node.__name__: run(
+            f"{_SITE}-[:HAS_PAGE]->(p:LogosPage)"
+            f" MATCH (p)-[:{node.hangs_by}]->(n:{node.private_label()}) RETURN count(n) AS count",
+            site=site_id,
+        )[0]["count"]
+        for node in NODES
+        if node.derived
+    }
+    return {label: count for label, count in counts.items() if count}

@@ -1,0 +1,72 @@
+"""Reading sites."""
+
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+from logosdb.errors import NotFoundError
+from logosdb.store.engine import Run
+from logosdb_schema.hypertext import FRAME_TAGS, LINK_TYPES
+from logosdb_schema.rows import Stats
+
+
+@dataclass(frozen=True, slots=True)
+class StoredSite:
+    """The live copy of a site. A new ingest gives it another id."""
+
+    id: int
+    name: str
+    source: str
+    scope: str
+    root: str
+    kernel: str
+    complete: bool
+    ingested_at: str
+
+
+_SITES = (
+    "MATCH (s:LogosSite) WHERE s.live AND ($name IS NULL OR s.name = $name) RETURN "
+    + ", ".join(f"s.{name} AS {name}" for name in StoredSite.__dataclass_fields__)
+)
+
+
+def read_sites(run: Run, name: str | None = None) -> list[StoredSite]:
+    return sorted((StoredSite(**row) for row in run(_SITES, name=name)), key=lambda s: s.name)
+
+
+def find_site(run: Run, name: str) -> StoredSite:
+    if found := read_sites(run, as_text(name)):
+        return found[0]
+    close = get_close_matches(name, [site.name for site in read_sites(run)], n=1)
+    hint = f"Did you mean {close[0]!r}?" if close else "`logosdb sites` lists them."
+    raise NotFoundError(f"There is no site named {name!r}. {hint}")
+
+
+def as_text(name: str) -> str:
+    """A name from the file system or the shell, without the bytes that are no UTF-8."""
+    return name.encode(errors="replace").decode()
+
+
+def count_pages(run: Run, site_id: int) -> tuple[int, int]:
+    """All pages, and those that the root reaches."""
+    (row,) = run(
+        "MATCH (:LogosSite {id: $site})-[:HAS_PAGE]->(p:LogosPage)"
+        " RETURN count(p) AS pages, count(p.depth) AS reached",
+        site=site_id,
+    )
+    return row["pages"], row["reached"]
+
+
+def read_stats(run: Run, site_id: int) -> Stats:
+    pages, reached = count_pages(run, site_id)
+    stats = Stats(
+        sites=1, pages=pages, reached=reached, frames=0, links=dict.fromkeys(LINK_TYPES, 0)
+    )
+    for row in run(
+        "MATCH (:LogosSite {id: $site})-[:HAS_PAGE]->(p:LogosPage)"
+        " MATCH (p)-[l:LINKS_TO]->() WHERE l.first IS NOT NULL"
+        " RETURN l.type AS type, l.tag AS tag, count(*) AS count",
+        site=site_id,
+    ):
+        stats["links"][row["type"]] = stats["links"].get(row["type"], 0) + row["count"]
+        stats["frames"] += row["count"] if row["tag"] in FRAME_TAGS else 0
+    return stats

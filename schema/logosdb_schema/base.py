@@ -1,0 +1,48 @@
+"""What a node and a relationship of the graph declare about themselves."""
+
+from typing import Any, ClassVar
+
+from pydantic import BaseModel, ConfigDict, Field
+
+PRIVATE_PREFIX = "Logos"
+
+
+def described(description: str) -> Any:
+    return Field(description=description)
+
+
+def private(description: str) -> Any:
+    """A property for our own use: not printed, not documented, and free to change."""
+    return Field(description=description, exclude=True)
+
+
+class Declared(BaseModel):
+    # The models describe the graph. They do not validate its rows, so they are built late.
+    model_config = ConfigDict(defer_build=True)
+
+    @classmethod
+    def private_properties(cls) -> set[str]:
+        return {name for name, field in cls.model_fields.items() if field.exclude}
+
+
+class Node(Declared):
+    """A kind of node. Its class's name is its public label."""
+
+    public: ClassVar[bool] = True
+    """False where the node has its private label alone."""
+    hangs_by: ClassVar[str | None] = None
+    """The relationship from the page that the node belongs to, and is deleted with."""
+    derived: ClassVar[bool] = False
+    """True for what a later command adds to a page, and a new ingest does not bring back."""
+
+    id: int = private("Unique among the nodes of its label.")
+
+    @classmethod
+    def private_label(cls) -> str:
+        return PRIVATE_PREFIX + cls.__name__
+
+
+class Relationship(Declared):
+    name: ClassVar[str]
+    starts: ClassVar[tuple[type[Node], ...]]
+    ends: ClassVar[tuple[type[Node], ...]]

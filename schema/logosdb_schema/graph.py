@@ -1,0 +1,50 @@
+"""The whole graph, and the Cypher that follows from its declaration."""
+
+from logosdb_schema import hypertext, wrappers
+from logosdb_schema.base import Node, private
+
+FORMAT_VERSION = 1
+
+
+class Meta(Node):
+    """The one node that marks a database as ours."""
+
+    public = False
+
+    format: int = private("The version of the stored format.")
+    next_id: int = private("The first id that no writer has been given.")
+
+
+class Switch(Node):
+    """Tells readers that a site has changed. Its id is a hash of the site's name."""
+
+    public = False
+
+    turn: int = private("Raised before and after each change.")
+    since: int | None = private("The engine's clock, in milliseconds, while a change commits.")
+
+
+class Lock(Node):
+    """Never committed: a writer holds it in an open transaction, which ends when it does."""
+
+    public = False
+
+
+NODES: tuple[type[Node], ...] = (*hypertext.NODES, *wrappers.NODES, Meta, Switch, Lock)
+RELATIONSHIPS = (*hypertext.RELATIONSHIPS, *wrappers.RELATIONSHIPS)
+
+
+def constraints() -> list[str]:
+    return [
+        f"CREATE CONSTRAINT logos_{node.__name__.lower()}_id IF NOT EXISTS"
+        f" FOR (n:{node.private_label()}) REQUIRE n.id IS UNIQUE"
+        for node in NODES
+    ]
+
+
+def properties(node: type[Node], row: str) -> str:
+    """A Cypher map that takes each of the node's properties from the map `row`."""
+    pairs = [f"{name}: {row}.{name}" for name in node.model_fields]
+    if not node.model_fields.keys() & {"name", "title"}:
+        pairs.append("title: null")  # or kglite invents one
+    return "{" + ", ".join(pairs) + "}"

@@ -1,0 +1,81 @@
+"""The rows that the library returns and the command line prints."""
+
+from typing import TypedDict
+
+from logosdb_schema.hypertext import LinkType
+
+
+class SiteRow(TypedDict):
+    site: str
+    pages: int
+    root: str
+    scope: str
+    source: str
+    kernel: str
+    complete: bool
+    ingested_at: str
+
+
+class PageRow(TypedDict):
+    site: str
+    url: str
+    path: str
+    title: str | None
+    depth: int | None
+    level: int | None
+    parent: str | None
+
+
+class LinkRow(TypedDict):
+    site: str
+    source: str
+    target: str
+    type: LinkType
+    order: int
+    tag: str
+    text: str
+    href: str
+    fragment: str | None
+
+
+class Stats(TypedDict):
+    sites: int
+    pages: int
+    reached: int
+    frames: int
+    links: dict[LinkType, int]
+
+
+class Skipped(TypedDict):
+    reason: str
+    count: int
+    examples: list[str]
+
+
+class SourceSummary(TypedDict):
+    """`seen` is `pages` plus the counts of `skipped`."""
+
+    source: str
+    unit: str
+    seen: int
+    pages: int
+    skipped: list[Skipped]
+
+
+class SiteSummary(TypedDict):
+    site: str
+    root: str
+    root_guessed: bool
+    pages: int
+    reached: int
+    links: dict[LinkType, int]
+    complete: bool
+    dom: bool
+    replaced: bool
+    notes: list[str]
+
+
+class IngestSummary(TypedDict):
+    sites: list[SiteSummary]
+    sources: list[SourceSummary]
+    warnings: list[str]
