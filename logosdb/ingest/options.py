@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from os import PathLike
+from typing import Literal, TypedDict
 
 from logosdb.urls import UrlKeys
 
@@ -36,3 +37,31 @@ class CrawlOptions:
     cookies: Mapping[str, str] = field(default_factory=dict, repr=False)
     warc: str | PathLike[str] | None = None
     fresh: bool = False
+
+
+class IngestOptions(TypedDict, total=False):
+    """The keywords of `Database.ingest`. None leaves an option at its default."""
+
+    site: str | None
+    base_url: str | None
+    root: str | None
+    scope: str | None
+    partial: bool
+    kernel: str
+    dom: Literal["auto", "all", "none"]
+    replace: bool
+    ignore_params: Sequence[str] | None
+    keep_params: Sequence[str] | None
+
+    max_pages: int | None
+    max_depth: int | None
+    delay: float | None
+    concurrency: int | None
+    timeout: float | None
+    include: Sequence[str] | None
+    exclude: Sequence[str] | None
+    sitemaps: bool
+    headers: Mapping[str, str] | None
+    cookies: Mapping[str, str] | None
+    warc: str | PathLike[str] | None
+    fresh: bool

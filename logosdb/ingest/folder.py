@@ -1,0 +1,117 @@
+"""A folder as a source: each file is a page or a resource, or is skipped with a reason."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from urllib.parse import quote
+
+from logosdb.dom.limits import MAX_PAGE_BYTES, TOO_LARGE
+from logosdb.dom.sniffing import HEAD_BYTES, begins_as_html, is_binary
+from logosdb.errors import SourceError
+from logosdb.ingest.documents import Document, Kind, Reading, SiteSource, Tally
+from logosdb.ingest.options import SourceOptions
+from logosdb.progress import Progress
+from logosdb.urls import Scope
+
+_HTML_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml")
+_SCRIPT_SUFFIX = re.compile(r"\.(php\d?|phtml|aspx?|ashx|jspx?|jsf|cfm|cgi|pl|do|action)")
+# What a browser leaves unescaped in a path.
+_SAFE_IN_PATH = "/!$&'()*+,;=:@"
+
+
+def read_folder(folder: Path, options: SourceOptions, progress: Progress) -> Reading:
+    top = folder.resolve()
+    name = options.site or printable_path(Path(os.path.abspath(folder)).name) or "site"  # noqa: PTH100
+    base_url = _as_folder(options.base_url) if options.base_url else _default_base_url(name)
+    scope = Scope(options.scope or base_url)
+    skipped = Tally()
+    documents = []
+    for file, path in _files(top, skipped):
+        url = base_url + quote(os.fsencode(path), safe=_SAFE_IN_PATH)
+        if url in scope:
+            documents.append(_document(file, url, printable_path(path)))
+        else:
+            skipped.add("out of scope", printable_path(path))
+        progress("Listing files", len(documents), None)
+    source = printable_path(str(top))
+    site = SiteSource(name, source, scope, documents, base_url=base_url, partial=options.partial)
+    seen = len(documents) + sum(skipped.counts.values())
+    return Reading(printable_path(str(folder)), "files", seen, [site], skipped)
+
+
+def printable_path(path: str) -> str:
+    """A path with the bytes that are no UTF-8 percent-encoded."""
+    return re.sub("[\udc80-\udcff]", lambda found: f"%{ord(found[0]) - 0xDC00:02X}", path)
+
+
+def _as_folder(url: str) -> str:
+    if "?" in url:
+        raise SourceError(f"--base-url is where the folder is published, and has no query: {url}")
+    return url if url.endswith("/") else url + "/"
+
+
+def _default_base_url(name: str) -> str:
+    labels = (re.sub(r"[^a-z0-9_]+", "-", label).strip("-") for label in name.lower().split("."))
+    return f"http://{'.'.join(filter(None, labels)) or 'site'}.localhost/"
+
+
+def _files(top: Path, skipped: Tally) -> Iterator[tuple[Path, str]]:
+    """Each regular file with its path in the folder. Symbolic links count while they stay in it."""
+    pending: list[tuple[Path, str, frozenset[Path]]] = [(top, "", frozenset({top}))]
+    while pending:
+        folder, prefix, above = pending.pop()
+        try:
+            entries = sorted(folder.iterdir())
+        except OSError as error:
+            if folder == top:
+                raise SourceError(f"Cannot read the folder {top}: {error.strerror}.") from error
+            skipped.add(f"unreadable folder ({error.strerror})", printable_path(prefix))
+            continue
+        for entry in entries:
+            path = prefix + entry.name
+            real = Path(os.path.realpath(entry)) if entry.is_symlink() else entry
+            if reason := _why_not(real, top, above):
+                skipped.add(reason, printable_path(path))
+            elif real.is_dir():
+                pending.append((real, path + "/", above | {real}))
+            else:
+                yield real, path
+
+
+def _why_not(real: Path, top: Path, above: frozenset[Path]) -> str | None:
+    if not real.is_relative_to(top):
+        return "symbolic link that leaves the folder"
+    if real in above:
+        return "symbolic link in a circle"
+    try:
+        if not real.exists():
+            return "symbolic link to nothing"
+    except OSError as error:
+        return f"unreadable ({error.strerror})"
+    return None if real.is_file() or real.is_dir() else "not a regular file"
+
+
+def _document(file: Path, url: str, path: str) -> Document:
+    try:
+        reason = _why_no_page(file, path.rpartition("/")[2].lower())
+    except OSError as error:
+        reason = f"unreadable ({error.strerror})"
+    if reason:
+        return Document(url, Kind.RESOURCE, reason=reason, path=path)
+    return Document(url, Kind.PAGE, file.read_bytes, path=path)
+
+
+def _why_no_page(file: Path, name: str) -> str | None:
+    named_html = name.endswith(_HTML_SUFFIXES)
+    # wget keeps the query in a file's name: `list.php?page=2`.
+    suffix = Path(name.partition("?")[0]).suffix
+    if suffix and not (named_html or suffix in _HTML_SUFFIXES or _SCRIPT_SUFFIX.fullmatch(suffix)):
+        return "not HTML"
+    with file.open("rb") as stream:
+        head = stream.read(HEAD_BYTES)
+    if named_html and is_binary(head):
+        return "binary, though named as HTML"
+    if not named_html and not begins_as_html(head):
+        return "not HTML"
+    return TOO_LARGE if file.stat().st_size > MAX_PAGE_BYTES else None

@@ -1,0 +1,60 @@
+"""Which file a link names."""
+
+import os
+from urllib.parse import unquote_to_bytes
+
+from logosdb.ingest.catalog import Catalog, Destination
+from logosdb.ingest.documents import Document, Kind, SiteSource
+from logosdb.ingest.folder import printable_path
+from logosdb.urls import Scope, UrlKeys
+
+
+class FolderCatalog(Catalog):
+    def __init__(self, site: SiteSource, keys: UrlKeys, base_url: str) -> None:
+        super().__init__(site, keys)
+        self._folder = Scope(base_url)
+        self._files = {document.path: document for document in site.documents}
+
+    def candidates(self) -> list[Document]:
+        return sorted((d for d in self.site.documents if d.kind is Kind.PAGE), key=self.path_of)
+
+    def path_of(self, page: Document) -> str:
+        return page.path or ""
+
+    def locate(self, url: str) -> Destination:
+        if url not in self.site.scope:
+            return Destination(self.no_page(url, "outside"))
+        remainder = self._folder.remainder(url)
+        if remainder is None:
+            return Destination(self.no_page(url, "unvisited", "not in the folder"))
+        files = [self._files[name] for name in _file_names(remainder) if name in self._files]
+        for file in files:
+            if file.url in self._numbers:
+                return Destination(self._numbers[file.url])
+        if files:
+            reason = files[0].reason or self.refused.get(files[0].url)
+            return Destination(self.no_page(url, "resource", reason))
+        state = "unvisited" if self.site.partial else "broken"
+        return Destination(self.no_page(url, state, "no such file"))
+
+
+def _file_names(remainder: str) -> list[str]:
+    """The files that may answer a URL, best first."""
+    raw_path, mark, query = remainder.partition("?")
+    path = _decoded(raw_path)
+    folder = path if path.endswith("/") or not path else path + "/"
+    names = [path, folder + "index.html", folder + "index.htm", path + ".html"]
+    if not mark:
+        return names
+    # wget saves `/list?page=2` under that name, or with `.html` after it.
+    saved = [
+        f"{start}?{spelling}{suffix}"
+        for start in (path, folder + "index.html")
+        for spelling in (_decoded(query), query)
+        for suffix in ("", ".html")
+    ]
+    return saved + names
+
+
+def _decoded(text: str) -> str:
+    return printable_path(os.fsdecode(unquote_to_bytes(text))) if "%" in text else text

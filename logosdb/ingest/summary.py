@@ -1,0 +1,55 @@
+"""What an ingest tells of its work."""
+
+from collections.abc import Iterator
+
+from logosdb.errors import SourceError
+from logosdb.ingest.documents import Reading
+from logosdb.ingest.pipeline import ParsedSite
+from logosdb.store.replacing import Replacement
+from logosdb_schema.rows import Skipped, SourceSummary
+
+_NAMED_LOSSES = 50
+
+
+def summarize_source(reading: Reading, sites: list[ParsedSite]) -> SourceSummary:
+    """Accounts for all that was seen. Raises where the source has no page."""
+    tally = reading.skipped
+    for site in sites:
+        site.account(tally)
+    skipped = [
+        Skipped(reason=reason, count=count, examples=tally.examples.get(reason, []))
+        for reason, count in sorted(tally.counts.items(), key=lambda item: (-item[1], item[0]))
+    ]
+    pages = sum(len(site.paths) for site in sites)
+    if not pages:
+        found = "; ".join(f"{entry['count']:,} {entry['reason']}" for entry in skipped)
+        raise SourceError(
+            f"There is no HTML page in {reading.source} ({found or 'it is empty'}), so nothing was"
+            " stored. Name a source that holds web pages."
+        )
+    return SourceSummary(
+        source=reading.source, unit=reading.unit, seen=reading.seen, pages=pages, skipped=skipped
+    )
+
+
+def advice(site: ParsedSite) -> Iterator[str]:
+    """Warnings of pages that the user expects to find, and will not."""
+    for name, reason in site.refusals()[:_NAMED_LOSSES]:
+        yield f"The page {name} was left out: {reason}."
+
+
+def replacement_notes(replacement: Replacement) -> list[str]:
+    notes = []
+    if replacement.kept:
+        notes.append(f"What you had added was kept on {replacement.kept:,} node(s).")
+    if lost := replacement.lost:
+        more = f" and {len(lost) - _NAMED_LOSSES:,} more" if len(lost) > _NAMED_LOSSES else ""
+        notes.append(
+            f"What you had added to {', '.join(lost[:_NAMED_LOSSES])}{more} was removed, as what it"
+            " was attached to is gone."
+        )
+    notes += [
+        f"{count:,} derived {label} node(s) went with the old copy; store them again if needed."
+        for label, count in replacement.derived.items()
+    ]
+    return notes
