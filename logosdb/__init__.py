@@ -1,1 +1,40 @@
-"""A hypertext store on a graph database."""
+"""A hypertext store on a graph database. The public library is what `__all__` lists."""
+
+from __future__ import annotations
+
+import os
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from logosdb.errors import LogosError, LogosWarning
+from logosdb.progress import Progress, no_progress
+
+if TYPE_CHECKING:
+    from logosdb.database import Database
+    from logosdb.site import Site
+
+__all__ = ["Database", "LogosError", "LogosWarning", "Site", "open"]
+
+# Imported on first use, which keeps `logosdb --help` quick.
+_LATE = {"Database": "logosdb.database", "Site": "logosdb.site"}
+
+
+def open(
+    location: str | os.PathLike[str] | None = None, *, progress: Progress | None = None
+) -> Database:
+    """The database in a file, or in Neo4j at a `bolt://` or `neo4j://` URL.
+
+    The default is `LOGOSDB_DB`, else `logos.db`. Nothing is read, locked or created until a method
+    needs it. Long work calls `progress(stage, done, total)`; `total` may be None.
+    """
+    from logosdb.database import Database
+    from logosdb.store.store import Store
+
+    store = Store(location or os.environ.get("LOGOSDB_DB") or "logos.db")
+    return Database(store, progress or no_progress)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LATE:
+        raise AttributeError(f"module 'logosdb' has no attribute {name!r}")
+    return getattr(import_module(_LATE[name]), name)

@@ -1,0 +1,3 @@
+from logosdb_cli.main import app
+
+app(prog_name="logosdb")

@@ -1,0 +1,67 @@
+"""Commands that list and change sites."""
+
+from typing import Annotated
+
+import typer
+
+from logosdb_cli.options import Db, Kernel, KernelOption, Output, RowFormat, Sites
+from logosdb_cli.output import print_lines, print_rows
+from logosdb_cli.running import chosen_sites, database
+from logosdb_cli.terminal import counted, harmless
+
+commands = typer.Typer()
+
+_COLUMNS = ("site", "pages", "root", "scope", "source", "kernel", "complete", "ingested_at")
+
+
+@commands.command()
+def sites(
+    db: Db = None, site: Sites = None, format: RowFormat = None, output: Output = None
+) -> None:
+    """List the sites."""
+    with database(db) as opened:
+        names = {opened.site(name).name for name in site or []}
+        rows = [row for row in opened.sites() if row["site"] in names or not names]
+        print_rows(rows, _COLUMNS, format, output)
+
+
+@commands.command()
+def drop(site: Annotated[str, typer.Argument(help="The site's name.")], db: Db = None) -> None:
+    """Remove a site, with all that was added to its pages."""
+    with database(db) as opened:
+        opened.drop(site)
+        print_lines([harmless(f"Dropped the site {site}.")])
+
+
+@commands.command()
+def derive(
+    db: Db = None,
+    site: Sites = None,
+    root: Annotated[
+        str | None, typer.Option(metavar="PAGE", help="The new root, by URL or path.")
+    ] = None,
+    kernel: KernelOption = Kernel.BFS,
+) -> None:
+    """Derive the kernel and the link types again."""
+    with database(db) as opened:
+        for chosen in chosen_sites(opened, site, needs_one=root is not None):
+            chosen.derive(root=root, kernel=kernel.value)
+            stats = chosen.stats()
+            reach = f"the root reaches {stats['reached']:,} of {counted(stats['pages'], 'page')}"
+            print_lines([harmless(f"Derived the site {chosen.name}: {reach}.")])
+
+
+@commands.command()
+def expand(
+    pages: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[PAGE]...", help="By URL or path. Default: all pages."),
+    ] = None,
+    db: Db = None,
+    site: Sites = None,
+) -> None:
+    """Store the DOM subgraphs of pages that lack them."""
+    with database(db) as opened:
+        for chosen in chosen_sites(opened, site, needs_one=bool(pages)):
+            added = counted(chosen.expand(pages or None), "DOM subgraph")
+            print_lines([harmless(f"Stored {added} of the site {chosen.name}.")])

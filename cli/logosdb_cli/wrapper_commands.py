@@ -1,0 +1,5 @@
+"""Commands that learn and run wrappers."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,139 @@
+"""A database of sites."""
+
+import os
+from collections.abc import Iterable, Mapping
+from typing import Any, BinaryIO, Self, Unpack
+
+from logosdb.errors import LogosError, NotFoundError, warn
+from logosdb.formats.exporting import export_sites
+from logosdb.ingest.options import IngestOptions
+from logosdb.site import Site
+from logosdb.store.queries import QueryResult, run_query
+from logosdb.store.replacing import drop_site
+from logosdb.store.sites import count_pages, find_site, read_sites
+from logosdb.wrapper_methods import DatabaseWrappers
+from logosdb_schema.hypertext import LINK_TYPES
+from logosdb_schema.rows import SiteRow, Stats
+
+
+class Database(DatabaseWrappers):
+    """Get one from `logosdb.open`. It holds no lock between calls, and is for one thread."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"<logosdb.Database {self._store.engine.location!r}>"
+
+    def close(self) -> None:
+        self._store.engine.close()
+
+    def ingest(self, *sources: str | os.PathLike[str], **options: Unpack[IngestOptions]) -> Site:
+        """Load folders, URLs and archives. The options are the flags of `logosdb ingest`.
+
+        Returns the site, or of several the one with most pages. Its `summary` covers them all.
+        """
+        from logosdb.loading import load
+
+        summary = load(self._store, sources, options, self._progress)
+        site = self._site(max(summary["sites"], key=lambda site: site["pages"])["site"])
+        site.summary = summary
+        for message in summary["warnings"]:
+            warn(message)
+        return site
+
+    def sites(self) -> list[SiteRow]:
+        """The sites, in the order of their names."""
+        run = self._store.run
+        return self._store.read(
+            lambda: [
+                SiteRow(
+                    site=site.name,
+                    pages=count_pages(run, site.id)[0],
+                    root=site.root,
+                    scope=site.scope,
+                    source=site.source,
+                    kernel=site.kernel,
+                    complete=site.complete,
+                    ingested_at=site.ingested_at,
+                )
+                for site in read_sites(run)
+            ]
+        )
+
+    def site(self, name: str | None = None) -> Site:
+        """The site with this name; without one, the only site."""
+        if name is not None:
+            return self._site(
+                self._store.read(lambda: find_site(self._store.run, name), [name]).name
+            )
+        sites = self._chosen(None)
+        if not sites:
+            raise NotFoundError("The database has no site. Load one with `logosdb ingest SOURCE`.")
+        if len(sites) > 1:
+            names = ", ".join(repr(site.name) for site in sites[:5]) + ", ..." * (len(sites) > 5)
+            raise LogosError(f"The database has {len(sites)} sites. Choose with --site: {names}.")
+        return sites[0]
+
+    def _site(self, name: str) -> Site:
+        return Site(self._store, self._progress, name)
+
+    def _chosen(self, names: str | Iterable[str] | None) -> list[Site]:
+        if names is None:
+            return [
+                self._site(s.name) for s in self._store.read(lambda: read_sites(self._store.run))
+            ]
+        return [self.site(name) for name in sorted({names} if isinstance(names, str) else {*names})]
+
+    def drop(self, name: str) -> None:
+        """Remove a site, with all that was added to its pages. Wrappers stay."""
+        with self._store.writing(name):
+            drop_site(self._store, find_site(self._store.run, name))
+
+    def stats(self, sites: str | Iterable[str] | None = None) -> Stats:
+        """Counts of pages and of links by type, summed over `sites` or over all."""
+        each = [site.stats() for site in self._chosen(sites)]
+        return Stats(
+            sites=len(each),
+            pages=sum(stats["pages"] for stats in each),
+            reached=sum(stats["reached"] for stats in each),
+            frames=sum(stats["frames"] for stats in each),
+            links={kind: sum(stats["links"][kind] for stats in each) for kind in LINK_TYPES},
+        )
+
+    def query(
+        self,
+        cypher: str,
+        parameters: Mapping[str, Any] | None = None,
+        *,
+        write: bool = False,
+        timeout: float = 60.0,
+    ) -> QueryResult:
+        """Run Cypher, and return a list with a dict for each row.
+
+        Without `write`, the query changes nothing and reads no file or URL.
+        """
+        return run_query(self._store, cypher, parameters or {}, write=write, timeout=timeout)
+
+    def export(
+        self,
+        target: str | os.PathLike[str] | BinaryIO,
+        *,
+        sites: str | Iterable[str] | None = None,
+        format: str = "gxl",
+        dom: bool = False,
+    ) -> None:
+        """Write `sites`, or all, to one file, whole or not at all, or to a binary stream."""
+        chosen = self._chosen(sites)
+        export_sites(
+            self._store,
+            lambda: [site._stored() for site in chosen],
+            [site.name for site in chosen],
+            target,
+            format,
+            dom,
+            self._progress,
+        )

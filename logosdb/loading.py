@@ -1,0 +1,157 @@
+"""An ingest from end to end: read every source, parse, then store and derive each site."""
+
+import os
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import IO, TypeVar
+
+from logosdb.errors import LogosError, SourceError
+from logosdb.ingest.documents import Reading, SiteSource
+from logosdb.ingest.options import IngestOptions, SourceOptions
+from logosdb.ingest.pipeline import ParsedSite
+from logosdb.ingest.sources import sort_sources
+from logosdb.ingest.summary import advice, replacement_notes, summarize_source
+from logosdb.progress import Progress
+from logosdb.store.pages import read_pages
+from logosdb.store.replacing import replacing
+from logosdb.store.sites import StoredSite, read_sites, read_stats
+from logosdb.store.store import Store
+from logosdb.store.subgraphs import expand
+from logosdb.structure.kernel import check_kernel, derive
+from logosdb.structure.roots import widest_reaching
+from logosdb_schema.rows import IngestSummary, SiteSummary
+
+T = TypeVar("T")
+
+AUTO_DOM_NODES = 200_000
+
+
+def load(
+    store: Store,
+    sources: Sequence[str | os.PathLike[str]],
+    options: IngestOptions,
+    progress: Progress,
+) -> IngestSummary:
+    check_kernel(options.get("kernel") or "bfs")
+    dom = options.get("dom") or "auto"
+    if dom not in ("auto", "all", "none"):
+        raise LogosError(f"dom is auto, all or none, not {dom!r}.")
+    wanted = sort_sources(sources, options)
+    run = _Run(store, wanted.options, bool(options.get("replace")), progress)
+    store.exists()  # fail on a bad database now, and not after the crawl
+    try:
+        with ExitStack() as stack:
+            spool = stack.enter_context(tempfile.TemporaryFile())
+            readings = list(wanted.read(stack, store.engine.state_folder, run.claim, progress))
+            return run.finish(readings, spool, dom)
+    except OSError as error:
+        raise LogosError(
+            f"Cannot go on: {error.strerror or error}. Check the room in {tempfile.gettempdir()},"
+            " or set TMPDIR to another folder."
+        ) from error
+
+
+@dataclass
+class _Run:
+    store: Store
+    options: SourceOptions
+    replace: bool
+    progress: Progress
+
+    def claim(self, name: str, source: str, *, complete: bool = True) -> StoredSite | None:
+        """The site that has this name now, provided that it may be replaced."""
+        if not self.store.exists():
+            return None
+        old = next(iter(read_sites(self.store.run, name)), None)
+        if old and not self.replace and old.source != source:
+            raise SourceError(
+                f"The site {name!r} came from {old.source}."
+                " Use --replace to overwrite it, or --site to choose another name."
+            )
+        if old and not self.replace and old.complete and not complete:
+            raise SourceError(
+                f"The new copy of {name!r} is incomplete, so the complete one of {old.ingested_at}"
+                " was kept. Use --replace to overwrite it, or --site to store this one beside it."
+            )
+        return old
+
+    def finish(self, readings: list[Reading], spool: IO[bytes], dom: str) -> IngestSummary:
+        self._check_names(readings)
+        parsed = [[ParsedSite(s, self.options.keys, spool) for s in r.sites] for r in readings]
+        self._parse([site for sites in parsed for site in sites])
+        sources = list(map(summarize_source, readings, parsed))
+        sites = [site for sites in parsed for site in sites if site.paths]
+        roots = [site.root(self.options.root) for site in sites]
+        with_dom = dom == "all" or (dom == "auto" and sum(s.tags for s in sites) <= AUTO_DOM_NODES)
+        with self.store.writing(create=True):
+            stored = [self._store(s, root, with_dom) for s, root in zip(sites, roots, strict=True)]
+        for reading in readings:
+            if reading.after_storing:
+                reading.after_storing()
+        warnings = [warning for reading in readings for warning in reading.warnings]
+        warnings += [hint for site in sites for hint in advice(site)]
+        return IngestSummary(sites=stored, sources=sources, warnings=warnings)
+
+    def _check_names(self, readings: list[Reading]) -> None:
+        named: dict[str, SiteSource] = {}
+        for reading in readings:
+            for site in reading.sites:
+                if (other := named.setdefault(site.name, site)) is not site:
+                    raise SourceError(
+                        f"{other.source} and {site.source} would both be the site {site.name!r}."
+                        " Ingest them one by one, with --site."
+                    )
+                try:
+                    self.claim(site.name, site.source, complete=site.complete)
+                except SourceError as error:
+                    for warning in reading.warnings:  # they say why it is incomplete
+                        error.add_note(warning)
+                    raise
+
+    def _parse(self, sites: list[ParsedSite]) -> None:
+        work = [(site, document) for site in sites for document in site.candidates]
+        for site, document in self._counted("Reading pages", work, len(work)):
+            site.parse(document)
+
+    def _counted(self, stage: str, items: Iterable[T], total: int) -> Iterator[T]:
+        for done, item in enumerate(items, 1):
+            yield item
+            self.progress(stage, done, total)
+
+    def _store(self, site: ParsedSite, root: int | None, with_dom: bool) -> SiteSummary:
+        source, run, total = site.source, self.store.run, len(site.paths)
+        properties = {
+            "name": source.name,
+            "source": source.source,
+            "scope": source.scope.prefix,
+            "complete": source.complete,
+            "ingested_at": datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
+        }
+        with self.store.writing(source.name):
+            old = self.claim(source.name, source.source, complete=source.complete)
+            with replacing(self.store, properties, old) as replacement:
+                copy = replacement.copy
+                copy.add_pages(self._counted("Storing pages", site.pages(), total))
+                copy.add_links(self._counted("Storing links", site.links(), total))
+                copy.add_urls(site.catalog.other_urls())
+                paths = dict(zip(copy.page_ids, site.paths, strict=True))
+                root_id = widest_reaching(run, paths) if root is None else copy.page_ids[root]
+                derive(run, copy.id, copy.page_ids, root_id, self.progress)
+                if with_dom:
+                    expand(self.store, read_pages(run, copy.id), self.progress)
+            stats = read_stats(run, copy.id)
+        return SiteSummary(
+            site=source.name,
+            root=site.catalog.pages[copy.page_ids.index(root_id)].url,
+            root_guessed=root is None,
+            pages=stats["pages"],
+            reached=stats["reached"],
+            links=stats["links"],
+            complete=source.complete,
+            dom=with_dom,
+            replaced=old is not None,
+            notes=replacement_notes(replacement),
+        )

@@ -1,0 +1,131 @@
+"""A site in a database."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, BinaryIO
+
+from logosdb.errors import LogosError
+from logosdb.formats.exporting import export_sites
+from logosdb.store.links import read_links, read_urls
+from logosdb.store.pages import StoredPage
+from logosdb.store.sites import read_stats
+from logosdb.store.subgraphs import expand
+from logosdb.structure.kernel import check_kernel, clear_kernel, derive
+from logosdb.wrapper_methods import SiteWrappers
+from logosdb_schema.hypertext import LINK_TYPES
+from logosdb_schema.rows import IngestSummary, LinkRow, PageRow, Stats
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+
+class Site(SiteWrappers):
+    """Get one from `Database.ingest` or `Database.site`. A page is named by its URL or path."""
+
+    summary: IngestSummary | None = None
+    """What was stored and skipped, on the site that `Database.ingest` returned."""
+
+    def __repr__(self) -> str:
+        return f"<logosdb.Site {self.name!r}>"
+
+    def stats(self) -> Stats:
+        """Counts of pages and of links by type."""
+        return self._store.read(lambda: read_stats(self._store.run, self._stored().id), [self.name])
+
+    def pages(self) -> list[PageRow]:
+        """All pages, in the order of their paths."""
+        pages = self._store.read(self._finder, [self.name]).pages
+        return self._page_rows(pages, pages)
+
+    def tree(self, top: str | None = None) -> list[PageRow]:
+        """The kernel from the root or the page `top`: each page, then its children in order."""
+        finder = self._store.read(self._finder, [self.name])
+        reached = sorted(
+            (page for page in finder.pages if page.level is not None),
+            key=lambda page: page.kernel_pre or 0,
+        )
+        below = [finder.find(top) if top is not None else reached[0]]
+        inside = {below[0].id}
+        for page in reached:
+            if page.parent_id in inside:
+                inside.add(page.id)
+                below.append(page)
+        return self._page_rows(below, finder.pages)
+
+    def _page_rows(self, chosen: list[StoredPage], pages: list[StoredPage]) -> list[PageRow]:
+        urls: dict[int | None, str] = {page.id: page.url for page in pages}
+        return [
+            PageRow(
+                site=self.name,
+                url=page.url,
+                path=page.path,
+                title=page.title,
+                depth=page.depth,
+                level=page.level,
+                parent=urls.get(page.parent_id),
+            )
+            for page in chosen
+        ]
+
+    def links(
+        self, *, types: str | Iterable[str] = (), source: str | None = None
+    ) -> Iterator[LinkRow]:
+        """The links, page by page and in order: all, or those of some types or of one page."""
+        wanted = {types} if isinstance(types, str) else set(types)
+        if unknown := sorted(wanted - set(LINK_TYPES)):
+            raise LogosError(f"No link has the type {unknown[0]!r}. Use {', '.join(LINK_TYPES)}.")
+        run = self._store.run
+        with self._store.reading([self.name]):
+            finder = self._finder()
+            urls = {url.id: url.url for url in read_urls(run, finder.site.id)}
+            urls |= {page.id: page.url for page in finder.pages}
+            pages = finder.pages if source is None else [finder.find(source)]
+            chosen = [kind for kind in LINK_TYPES if kind in wanted] or None
+            for page, links in read_links(run, pages, chosen):
+                for link in links:
+                    yield LinkRow(
+                        site=self.name,
+                        source=page.url,
+                        target=urls[link.target_id],
+                        type=link.type,
+                        order=link.order,
+                        tag=link.tag,
+                        text=link.text,
+                        href=link.href,
+                        fragment=link.fragment,
+                    )
+
+    def derive(self, *, root: str | None = None, kernel: str = "bfs") -> None:
+        """Derive the kernel and the link types again, from `root` or else the present one."""
+        check_kernel(kernel)
+        with self._store.writing(self.name):
+            finder = self._finder()
+            root_page = finder.find(finder.site.root if root is None else root)
+            page_ids = [page.id for page in finder.pages]
+            with self._store.switching(self.name) as run:
+                clear_kernel(run, page_ids)
+                derive(run, finder.site.id, page_ids, root_page.id, self._progress)
+
+    def expand(self, pages: str | Iterable[str] | None = None) -> int:
+        """Store the DOM subgraphs that `pages`, or all pages, lack. Returns how many."""
+        with self._store.writing(self.name):
+            finder = self._finder()
+            names = [pages] if isinstance(pages, str) else pages
+            chosen = finder.pages if names is None else [finder.find(name) for name in names]
+            return expand(self._store, chosen, self._progress)
+
+    def export(
+        self, target: str | os.PathLike[str] | BinaryIO, *, format: str = "gxl", dom: bool = False
+    ) -> None:
+        """Write the site to a file, whole or not at all, or to a binary stream."""
+        export_sites(
+            self._store, lambda: [self._stored()], [self.name], target, format, dom, self._progress
+        )
+
+    def to_networkx(self) -> nx.MultiDiGraph[str]:
+        """A node for each page and link target, named by its URL, and an edge for each link."""
+        from logosdb.formats.graphs import to_networkx
+
+        return self._store.read(lambda: to_networkx(self._store.run, self._stored()), [self.name])
