@@ -1,0 +1,99 @@
+"""Fixtures for all tests.
+
+A test that takes `location`, `db` or `cli` runs once on each engine. For Neo4j, start a server that
+holds nothing of value, since the tests empty it, and name it:
+
+    export NEO4J_PASSWORD=for-tests-only
+    export LOGOSDB_TEST_NEO4J=$(scripts/neo4j_server.py start --port 0 --home /tmp/neo4j-tests)
+
+`-k embedded` or `-k neo4j` chooses one engine.
+"""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import logosdb
+from tests.support import ROOT, Cli, empty_neo4j, missing
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _own_environment(monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
+    monkeypatch.delenv("LOGOSDB_DB", raising=False)
+    for name in list(os.environ):
+        if name.lower() in ("http_proxy", "https_proxy", "all_proxy", "no_proxy"):
+            monkeypatch.delenv(name)
+
+
+@pytest.fixture
+def neo4j_url():
+    """An empty Neo4j."""
+    url = os.environ.get("LOGOSDB_TEST_NEO4J") or missing("LOGOSDB_TEST_NEO4J names no Neo4j")
+    empty_neo4j(url)
+    return url
+
+
+@pytest.fixture(params=["embedded", "neo4j"])
+def location(request, tmp_path):
+    """Where a new database can be made."""
+    if request.param == "neo4j":
+        return request.getfixturevalue("neo4j_url")
+    return str(tmp_path / "test.db")
+
+
+@pytest.fixture
+def db(location):
+    with logosdb.open(location) as opened:
+        yield opened
+
+
+@pytest.fixture
+def cli(location):
+    """The command line, on the same database as `db`."""
+    return Cli(location)
+
+
+@pytest.fixture
+def make_site(tmp_path):
+    """Writes {path: text or bytes} into a folder that holds nothing else, and returns it."""
+
+    def make(files, name="site"):
+        folder = tmp_path / name
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(parents=True)
+        for path, content in files.items():
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            (folder / path).write_bytes(content.encode() if isinstance(content, str) else content)
+        return folder
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of public test data beside the project, with `data/` and `tools/`."""
+    folder = Path(os.environ.get("LOGOSDB_TEST_SHARED") or ROOT.parent / "shared")
+    return folder if (folder / "data").is_dir() else missing(f"no public test data in {folder}")
+
+
+@pytest.fixture(scope="session")
+def manuals():
+    """The folders of the `python` and `postgresql` manuals, from scripts/fetch_manuals.sh."""
+    top = Path(os.environ.get("LOGOSDB_TEST_MANUALS") or ROOT / ".cache/manuals") / "usr/share/doc"
+    folders = {"python": top / "python3.11/html", "postgresql": top / "postgresql-doc-15/html"}
+    if not all(folder.is_dir() for folder in folders.values()):
+        missing("the manuals are not here; scripts/fetch_manuals.sh fetches them")
+    return folders
