@@ -10,6 +10,7 @@ from logosdb.dom.limits import MAX_PAGE_BYTES, TOO_LARGE
 from logosdb.dom.sniffing import HEAD_BYTES, begins_as_html, is_binary
 from logosdb.errors import SourceError
 from logosdb.ingest.documents import Document, Kind, Reading, SiteSource, Tally
+from logosdb.ingest.mirrors import File, read_mirror
 from logosdb.ingest.options import SourceOptions
 from logosdb.progress import Progress
 from logosdb.urls import Scope
@@ -24,20 +25,26 @@ def read_folder(folder: Path, options: SourceOptions, progress: Progress) -> Rea
     top = folder.resolve()
     name = options.site or printable_path(Path(os.path.abspath(folder)).name) or "site"  # noqa: PTH100
     base_url = _as_folder(options.base_url) if options.base_url else _default_base_url(name)
+    reading = Reading(printable_path(str(folder)), "files", 0, [])
+    files = []
+    for real, raw_path in _files(top, reading.skipped):
+        url = base_url + quote(os.fsencode(raw_path), safe=_SAFE_IN_PATH)
+        path = printable_path(raw_path)
+        files.append(File(real, path, _document(real, url, path)))
+        progress("Listing files", len(files), None)
+    reading.seen = len(files) + sum(reading.skipped.counts.values())
+    if read_mirror(top, files, options, reading):
+        return reading
     scope = Scope(options.scope or base_url)
-    skipped = Tally()
-    documents = []
-    for file, path in _files(top, skipped):
-        url = base_url + quote(os.fsencode(path), safe=_SAFE_IN_PATH)
-        if url in scope:
-            documents.append(_document(file, url, printable_path(path)))
-        else:
-            skipped.add("out of scope", printable_path(path))
-        progress("Listing files", len(documents), None)
     source = printable_path(str(top))
-    site = SiteSource(name, source, scope, documents, base_url=base_url, partial=options.partial)
-    seen = len(documents) + sum(skipped.counts.values())
-    return Reading(printable_path(str(folder)), "files", seen, [site], skipped)
+    site = SiteSource(name, source, scope, [], base_url=base_url, partial=options.partial)
+    for file in files:
+        if file.document.url in scope:
+            site.documents.append(file.document)
+        else:
+            reading.skipped.add("out of scope", file.path)
+    reading.sites.append(site)
+    return reading
 
 
 def printable_path(path: str) -> str:
@@ -104,8 +111,8 @@ def _document(file: Path, url: str, path: str) -> Document:
 
 def _why_no_page(file: Path, name: str) -> str | None:
     named_html = name.endswith(_HTML_SUFFIXES)
-    # wget keeps the query in a file's name: `list.php?page=2`.
-    suffix = Path(name.partition("?")[0]).suffix
+    # wget keeps the query in a file's name, `list.php?page=2`, and may keep a copy as `.orig`.
+    suffix = ".orig" if name.endswith(".orig") else Path(name.partition("?")[0]).suffix
     if suffix and not (named_html or suffix in _HTML_SUFFIXES or _SCRIPT_SUFFIX.fullmatch(suffix)):
         return "not HTML"
     with file.open("rb") as stream:

@@ -106,6 +106,11 @@ def test_the_latest_capture_is_used_in_any_order_of_files(tmp_path):
     assert len({found.sites["example.org"].source for found in results}) == 1
 
 
+def test_a_page_that_moved_to_https_has_its_latest_body(load):
+    found = load([response("/a", NEW, day=2), response("http://example.org/a", OLD)])
+    assert set(found.pages.values()) == {NEW}
+
+
 def test_many_files_have_a_short_source_of_their_own(tmp_path):
     paths = write(tmp_path, *[[ORIGINAL]] * 40)
     first, second = (
@@ -196,7 +201,7 @@ def test_a_root_or_a_scope_keeps_one_site(load, options, pages):
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ({"site": "mine"}, "--site names one site, and the archive holds 4"),
+        ({"site": "mine"}, "--site names one site, and the source holds 4"),
         ({"root": "docs/a"}, "Keep one with --root URL"),
         ({"root": "http://cdn.example/"}, "no page at http://cdn.example/"),
         ({"scope": "http://one.example/none/"}, "no page under http://one.example/none/"),
@@ -251,7 +256,7 @@ def test_our_own_crawl_keeps_what_it_knew(load):
     assert (site.complete, found.warnings) == (False, [])
     assert [(each.kind, each.reason, each.in_sitemap) for each in site.documents] == [
         ("unvisited", "too deep", True),
-        ("resource", "not HTML", False),
+        ("resource", None, False),
         ("page", None, True),
     ]
 

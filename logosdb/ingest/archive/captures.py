@@ -18,6 +18,7 @@ from logosdb.ingest.archive.records import Record
 from logosdb.ingest.codings import BodyDecoder
 from logosdb.urls import is_web, resolve, without_fragment
 
+REDIRECTS = (301, 302, 303, 307, 308)
 NO_DATE = datetime.min.replace(tzinfo=UTC)
 
 _USER_INFO = re.compile(r"(?<=://)[^/]*@")
@@ -158,7 +159,7 @@ def _note_head(capture: Capture, head: HttpHead) -> None:
         span = _WHOLE_RANGE.match(head.fields.get("content-range", ""))
         if span and int(span[1]) + 1 == int(span[2]):
             capture.status = 200
-    elif 300 <= head.status < 400 and head.status != 304 and head.fields.get("location"):
+    elif head.status in REDIRECTS and head.fields.get("location"):
         capture.location = resolve(head.fields["location"], capture.url)
 
 

@@ -1,11 +1,12 @@
 """One capture for each URL: revisits take their originals' bodies, and the latest is chosen."""
 
 from collections.abc import Hashable, Iterator
+from dataclasses import replace
 from datetime import datetime
 
 from logosdb.ingest.archive.captures import NO_DATE, Capture, Reference
 from logosdb.ingest.documents import Document, Kind, Tally
-from logosdb.urls import without_fragment
+from logosdb.urls import UrlKeys, without_fragment
 
 NO_ORIGINAL = "revisit whose original is in none of the files"
 SUPERSEDED = "another capture of the URL is used"
@@ -25,6 +26,16 @@ def latest_captures(captures: list[Capture], skipped: Tally) -> dict[str, Captur
         if not earlier or _worth(capture) >= _worth(earlier):
             chosen[capture.url] = capture
     return chosen
+
+
+def share_latest_bodies(chosen: dict[str, Capture], keys: UrlKeys) -> None:
+    """URLs that are one page, such as its `http` and `https`, all take its latest capture."""
+    pages = [(keys(url), each) for url, each in chosen.items() if each.body and each.is_whole]
+    pages.sort(key=lambda page: (_worth(page[1]), page[1].date, page[1].number))
+    latest = dict(pages)
+    for key, capture in pages:
+        if latest[key] is not capture:
+            chosen[capture.url] = replace(latest[key], url=capture.url)
 
 
 def _why_useless(capture: Capture) -> str | None:
@@ -139,9 +150,9 @@ def document_of(capture: Capture, in_sitemap: bool) -> Document:
 def _kind(capture: Capture) -> tuple[Kind, str | None]:
     status = capture.status or 0
     if capture.location:
-        return Kind.REDIRECT, "redirect"
+        return Kind.REDIRECT, None
     if status >= 300:
         return Kind.MISSING, f"HTTP {status}"
     if capture.body and capture.is_whole:
         return Kind.PAGE, None
-    return Kind.RESOURCE, capture.refusal or ("only a range of it" if status == 206 else "not HTML")
+    return Kind.RESOURCE, capture.refusal or ("only a range of it" if status == 206 else None)

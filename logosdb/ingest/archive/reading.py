@@ -10,8 +10,9 @@ from pathlib import Path
 from logosdb.errors import SourceError
 from logosdb.ingest.archive.bodies import Spool
 from logosdb.ingest.archive.captures import Capture, target_url
-from logosdb.ingest.archive.choosing import document_of, latest_captures
+from logosdb.ingest.archive.choosing import document_of, latest_captures, share_latest_bodies
 from logosdb.ingest.archive.collection import Collection
+from logosdb.ingest.archive.headers import Fields
 from logosdb.ingest.archive.sites import Host, Redirects, divide
 from logosdb.ingest.documents import Document, Kind, Reading
 from logosdb.ingest.options import SourceOptions
@@ -65,6 +66,7 @@ def _source(files: list[Path]) -> str:
 
 def _reading(collection: Collection, source: str, options: SourceOptions) -> Reading:
     chosen = latest_captures(collection.captures, collection.skipped)
+    share_latest_bodies(chosen, options.keys)
     documents = _documents(chosen, collection)
     if not any(document.kind is Kind.PAGE for document in documents.values()):
         raise _no_page(collection, documents, source)
@@ -82,7 +84,7 @@ def _reading(collection: Collection, source: str, options: SourceOptions) -> Rea
             where = f"{capture.file}, {capture.place}"
             warnings.setdefault(where, f"{where}: the page {capture.url} {capture.flaw}.")
         # Our own crawler has judged the pages that it archived, as it did for the crawl itself.
-        own = "logosdb-complete" in hosts[host_of(site.scope.prefix)].crawl
+        own = hosts[host_of(site.scope.prefix)].complete is not None
         if collection.unread or collection.damage or (flawed and not own):
             site.complete = False
     shown = _first_of([*collection.unread, *warnings.values()])
@@ -119,8 +121,16 @@ def _hosts(
         crawls = [collection.crawls.get(capture.file, {}) for capture in captures]
         scopes = {target_url(crawl.get("logosdb-scope")) for crawl in crawls}
         if len(scopes) == 1 and host_of(scopes.pop() or "") == name:
-            host.crawl = crawls[-1]
+            _as_we_crawled_it(host, crawls[-1])
     return hosts
+
+
+def _as_we_crawled_it(host: Host, warcinfo: Fields) -> None:
+    host.name = warcinfo.get("logosdb-site")
+    host.scope = target_url(warcinfo.get("logosdb-scope"))
+    host.complete = warcinfo.get("logosdb-complete", "true").lower() != "false"
+    if start_url := target_url(warcinfo.get("logosdb-start-url")):
+        host.seeds = [start_url]
 
 
 def _first_of(warnings: list[str]) -> list[str]:
@@ -133,7 +143,9 @@ def _first_of(warnings: list[str]) -> list[str]:
 def _no_page(collection: Collection, documents: Mapping[str, Document], source: str) -> SourceError:
     found = collection.skipped
     for document in documents.values():
-        found.add(document.reason or document.kind, document.url)
+        found.add(
+            document.reason or ("redirect" if document.location else "not HTML"), document.url
+        )
     counts = "; ".join(f"{reason}: {count:,}" for reason, count in sorted(found.counts.items()))
     flaws = [f"The page {c.url} {c.flaw}." for c in collection.captures if c.refusal and c.flaw]
     damage = "".join(

@@ -1,4 +1,4 @@
-"""A collection's documents, divided into a site for each host that has a page."""
+"""The documents of archives or a mirror, divided into a site for each host that has a page."""
 
 import re
 from collections import Counter
@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 
 from logosdb.errors import SourceError
 from logosdb.ingest.archive.captures import target_url
-from logosdb.ingest.archive.headers import Fields
 from logosdb.ingest.documents import Document, Kind, SiteSource, Tally
 from logosdb.ingest.options import SourceOptions
 from logosdb.urls import Scope, UrlKeys, host_of, without_fragment
@@ -18,12 +17,13 @@ _HOSTS_NAMED = 5
 
 @dataclass
 class Host:
-    """One host's documents, and what the archive tells of the site on it."""
+    """One host's documents, and what the source tells of the site on it."""
 
     documents: list[Document] = field(default_factory=list)
     seeds: list[str] = field(default_factory=list)
-    crawl: Fields = field(default_factory=dict)
-    """The warcinfo fields of a crawl of ours, where all the host's pages are from it."""
+    name: str | None = None
+    scope: str | None = None
+    complete: bool | None = None
 
     @property
     def pages(self) -> list[Document]:
@@ -68,14 +68,14 @@ def divide(
             for document in host.documents:
                 skipped.add(reason, document.url)
             continue
-        scope = Scope(options.scope or target_url(host.crawl.get("logosdb-scope")) or _top(host))
+        scope = Scope(options.scope or host.scope or _top(host))
         site = SiteSource(
             options.site or names[name],
             source,
             scope,
             [],
             start_url=_start_url(host, scope, redirects),
-            complete=host.crawl.get("logosdb-complete", "true").lower() != "false",
+            complete=host.complete is not False,
             redirects_elsewhere=redirects.by_url,
         )
         for document in host.documents:
@@ -94,22 +94,22 @@ def _kept_hosts(
         scope, host = Scope(options.scope), hosts.get(host_of(options.scope))
         if not host or not any(page.url in scope for page in host.pages):
             raise SourceError(
-                f"The archive has no page under {options.scope}. Choose another --scope: "
-                f"it has {_listing(hosts)}."
+                f"There is no page under {options.scope}. Choose another --scope: "
+                f"the source has {_listing(hosts)}."
             )
         return {host_of(options.scope)}
     if root := target_url(options.root):
         name = host_of(redirects.page_reached(root) or root)
         if name not in hosts:
             raise SourceError(
-                f"The archive has no page at {root}. Choose another --root: "
-                f"it has {_listing(hosts)}."
+                f"There is no page at {root}. Choose another --root: "
+                f"the source has {_listing(hosts)}."
             )
         return {name}
     if len(hosts) > 1 and (options.site or options.root):
         flag = "--site names" if options.site else "A path as --root belongs to"
         raise SourceError(
-            f"{flag} one site, and the archive holds {len(hosts):,}: {_listing(hosts)}. "
+            f"{flag} one site, and the source holds {len(hosts):,}: {_listing(hosts)}. "
             "Keep one with --root URL or --scope URL."
         )
     return set(hosts)
@@ -133,9 +133,7 @@ def _top(host: Host) -> str:
 
 def _names(hosts: Mapping[str, Host]) -> dict[str, str]:
     """A host's name has its port only where it would otherwise be another's."""
-    short = {
-        name: host.crawl.get("logosdb-site") or _PORT.sub("", name) for name, host in hosts.items()
-    }
+    short = {name: host.name or _PORT.sub("", name) for name, host in hosts.items()}
     uses = Counter(short.values())
     return {
         name: wish if uses[wish] == 1 and (wish == name or wish not in hosts) else name
@@ -144,9 +142,6 @@ def _names(hosts: Mapping[str, Host]) -> dict[str, str]:
 
 
 def _start_url(host: Host, scope: Scope, redirects: Redirects) -> str | None:
-    if own := target_url(host.crawl.get("logosdb-start-url")):
-        seeds = [own]
-    else:
-        seeds = sorted(host.seeds, key=lambda seed: scope.remainder(seed) != "")
+    seeds = sorted(host.seeds, key=lambda seed: scope.remainder(seed) != "")
     reached = filter(None, map(redirects.page_reached, seeds))
     return next((url for url in reached if url in scope), None)
