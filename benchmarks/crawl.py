@@ -110,7 +110,7 @@ def commands(url: str, concurrency: int, scrapy: str | None, work: Path) -> dict
 
 
 def measure(command: list[str], work: Path) -> tuple[float, float]:
-    """Seconds, and peak memory in MiB."""
+    """Seconds, and peak memory in MiB, which never reads below that of this process."""
     with tempfile.TemporaryDirectory(dir=work) as folder, tempfile.TemporaryFile() as output:
         environment = os.environ | {"no_proxy": "127.0.0.1"}
         began = time.perf_counter()

@@ -22,8 +22,6 @@ from logosdb.progress import Progress
 if TYPE_CHECKING:
     from logosdb.ingest.crawl.crawler import Run
 
-_REASONS = {Kind.PAGE: None, Kind.RESOURCE: "not HTML", Kind.REDIRECT: "redirect"}
-
 
 @contextmanager
 def read_crawl(
@@ -109,7 +107,7 @@ def _document(visit: Visit, journal: Journal, in_sitemap: bool) -> Document:
         url=visit.url,
         kind=visit.kind,
         read=partial(journal.body, visit.url) if visit.kind is Kind.PAGE else None,
-        reason=_REASONS.get(visit.kind, visit.reason),
+        reason=visit.reason if visit.kind in (Kind.MISSING, Kind.UNVISITED) else None,
         status=visit.status if visit.kind is not Kind.UNVISITED else None,
         content_type=visit.header("content-type"),
         location=visit.location,

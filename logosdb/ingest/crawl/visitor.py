@@ -9,6 +9,7 @@ from logosdb.ingest.crawl.login import is_login_page
 from logosdb.ingest.crawl.visit import Trouble, Visit, survey
 from logosdb.ingest.documents import Kind
 from logosdb.progress import Progress
+from logosdb.urls import without_index_file
 
 _FAILURES = (Trouble.PASSING, Trouble.FAULT, Trouble.REFUSED)
 _FIRST_SUSPICIOUS_RUN = 3
@@ -20,7 +21,7 @@ class Visitor:
         self, fetcher: Fetcher, journal: Journal, concurrency: int, progress: Progress
     ) -> None:
         self.reused_pages = 0
-        self.pages = 0
+        self._pages: set[tuple[str, str]] = set()
         self._fetcher = fetcher
         self._journal = journal
         self._concurrency = concurrency
@@ -31,6 +32,11 @@ class Visitor:
         self._refusals_outlived = 0
         """Refusals after which the site has still given a page."""
         self._suspicious_run = _FIRST_SUSPICIOUS_RUN
+
+    @property
+    def pages(self) -> int:
+        """A folder and its index file count once, as they will in the site."""
+        return len(self._pages)
 
     async def visit_all(self, urls: Sequence[str]) -> list[Visit]:
         """In the order of `urls`, whatever the order of the replies."""
@@ -51,12 +57,14 @@ class Visitor:
         return [visits[url] for url in urls]
 
     async def visit(self, url: str, again: bool = False) -> Visit:
-        if visit := None if again else self._journal.get(url):
-            self.reused_pages += visit.kind is Kind.PAGE
+        kept = None if again else self._journal.get(url)
+        if kept:
             await asyncio.sleep(0)  # so that Ctrl-C is heard
-        else:
-            visit = await self._fetch(url)
-        self.pages += visit.kind is Kind.PAGE
+        visit = kept or await self._fetch(url)
+        page = without_index_file(url), visit.body_digest
+        if visit.kind is Kind.PAGE and page not in self._pages:
+            self._pages.add(page)
+            self.reused_pages += visit is kept
         if _shows_access(visit):
             self._good_page = url
         delay = self._fetcher.pacer.delay
