@@ -1,6 +1,85 @@
 """Wrappers, and the records that they extract."""
 
-from logosdb_schema.base import Node, Relationship
+from typing import Literal, NotRequired, TypedDict
 
-NODES: tuple[type[Node], ...] = ()
-RELATIONSHIPS: tuple[type[Relationship], ...] = ()
+from logosdb_schema.base import Node, Relationship, described, private
+from logosdb_schema.hypertext import Page
+
+Method = Literal["default", "paper"]
+
+
+class Wrapper(Node):
+    """A learned wrapper. It belongs to the database, and outlives the site that it was learned on."""
+
+    name: str = described("Unique in the database.")
+    method: Method = described("`default` or `paper`.")
+    fields: list[str] = described("The names of its fields.")
+    definition: str = private("What `logosdb wrappers NAME --as json` prints.")
+
+
+class Record(Node):
+    """A record that `extract --store` wrote. It also has a property for each field with a value."""
+
+    hangs_by = "HAS_RECORD"
+    derived = True
+
+    site: str = described("The name of its page's site.")
+    wrapper: str = described("The name of the wrapper that extracted it.")
+    record: int = described("Its place among its page's records, from 1.")
+
+
+class HasRecord(Relationship):
+    """From a page to each record that was extracted from it."""
+
+    name, starts, ends = "HAS_RECORD", (Page,), (Record,)
+
+
+NODES: tuple[type[Node], ...] = (Wrapper, Record)
+RELATIONSHIPS: tuple[type[Relationship], ...] = (HasRecord,)
+
+Value = str | list[str] | None
+RecordRow = dict[str, Value | int]
+"""`site`, `page` and `record`, then each field."""
+
+
+class WrapperRow(TypedDict):
+    wrapper: str
+    method: Method
+    many: bool
+    fields: list[str]
+    examples: int
+    site: str
+
+
+class Drift(TypedDict):
+    field: str
+    problem: str
+
+
+class Suggestion(TypedDict):
+    page: str
+    reason: str
+
+
+class Report(TypedDict):
+    """What a wrapper found on some pages, which are named by their paths."""
+
+    pages: int
+    matched: int
+    records: int
+    unmatched: list[str]
+    filled: dict[str, int]
+    missing: dict[str, list[str]]
+    drift: list[Drift]
+    label_next: list[Suggestion]
+    preview: NotRequired[list[RecordRow]]
+
+
+class FieldXPath(TypedDict):
+    xpath: str
+    then: list[str]
+
+
+class XPaths(TypedDict):
+    record: str
+    fields: dict[str, FieldXPath]

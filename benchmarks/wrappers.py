@@ -1,0 +1,118 @@
+"""Learn and run wrappers with logosdb and with autoscraper, and compare their times.
+
+    python benchmarks/wrappers.py [FOLDER ...]
+
+A folder is a site with `pages/` and `examples.jsonl`, or a folder of such sites. The default is the
+example shop. Both tools start from HTML in memory, so parsing is in the times, and the database is
+not. logosdb's learning also reads up to 30 unlabelled pages. Each time is the least of three runs,
+in processor seconds.
+"""
+
+import argparse
+import json
+import statistics
+import time
+from pathlib import Path
+
+from autoscraper import AutoScraper
+
+from logosdb.dom.decoding import decode, encoding_of
+from logosdb.dom.tree import Source
+from logosdb.wrappers.examples import examples_from
+from logosdb.wrappers.induction import induce
+from logosdb.wrappers.learning.learner import UNLABELLED_PAGES
+from logosdb.wrappers.pages import Page
+from logosdb.wrappers.running import runner_for
+from logosdb.wrappers.sampling import likely_peers
+
+EXAMPLES = Path(__file__).parent.parent / "examples"
+RUNS = 3
+TIMED_PAGES = 10
+
+
+def least_time(work):
+    times = []
+    for _ in range(RUNS):
+        start = time.process_time()
+        result = work()
+        times.append(time.process_time() - start)
+    return min(times), result
+
+
+def time_logosdb(sources, rows, timed):
+    def page(path, content):
+        return Page(f"http://site.localhost/{path}", content)
+
+    def learn():
+        own = {path: page(path, sources[path].tree()) for path in {row["page"] for row in rows}}
+        others = likely_peers(list(sources), list(own), UNLABELLED_PAGES)
+        unlabelled = (page(path, sources[path]) for path in others)
+        return induce("timed", "site", examples_from(rows), own, unlabelled)
+
+    learning, definition = least_time(learn)
+    runner = runner_for(definition)
+    extraction, _ = least_time(lambda: [runner.records(page(p, sources[p])) for p in timed])
+    return learning, extraction / len(timed)
+
+
+def time_autoscraper(sources, rows, timed):
+    html = {path: decode(source.body, source.encoding) for path, source in sources.items()}
+    wanted = {}
+    for row in rows:
+        for field, cell in row.items():
+            if field != "page" and cell:
+                values = wanted.setdefault(row["page"], {}).setdefault(field, [])
+                values += cell if isinstance(cell, list) else [cell]
+
+    def learn():
+        scraper = AutoScraper()
+        for path, fields in wanted.items():
+            scraper.build(html=html[path], wanted_dict=fields, update=True)
+        return scraper
+
+    learning, scraper = least_time(learn)
+    extraction, _ = least_time(
+        lambda: [scraper.get_result_similar(html=html[p], group_by_alias=True) for p in timed]
+    )
+    return learning, extraction / len(timed)
+
+
+def tasks(folders):
+    """Each as its name, the folder of its pages, and its examples file."""
+    if not folders:
+        return [
+            (file.stem, EXAMPLES / "shop", file) for file in sorted(EXAMPLES.glob("shop-*.jsonl"))
+        ]
+    files = sorted(file for folder in folders for file in folder.rglob("examples.jsonl"))
+    return [(file.parent.name, file.parent / "pages", file) for file in files]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("folders", nargs="*", type=Path)
+    print(f"{'ms: logosdb, autoscraper':<34}{'learning':>16}{'':8}{'a page':>16}")
+    results = []
+    for name, folder, file in tasks(parser.parse_args().folders):
+        bodies = {
+            p.relative_to(folder).as_posix(): p.read_bytes() for p in sorted(folder.rglob("*.htm*"))
+        }
+        sources = {path: Source(body, encoding_of(body)) for path, body in bodies.items()}
+        rows = [json.loads(line) for line in file.read_text("utf-8").split("\n") if line]
+        timed = list(sources)[:TIMED_PAGES]
+        ours, theirs = time_logosdb(sources, rows, timed), time_autoscraper(sources, rows, timed)
+        results.append((ours, theirs))
+        cells = (
+            f"{1e3 * a:8.1f}{1e3 * b:8.1f}{b / a:7.1f}x" for a, b in zip(ours, theirs, strict=True)
+        )
+        print(f"{name:<34}{''.join(cells)}", flush=True)
+    for place, task in enumerate(("learning", "extraction")):
+        ratios = [theirs[place] / ours[place] for ours, theirs in results]
+        total = sum(t[place] for _, t in results) / sum(o[place] for o, _ in results)
+        print(
+            f"{task}: {total:.1f} times as fast in sum; by site, median"
+            f" {statistics.median(ratios):.1f} and least {min(ratios):.1f}"
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,68 @@
+"""The one mapping of a page's tree to XML.
+
+The tree keeps its shape, so that an XPath selects the same nodes here as in a browser: elements are
+in no namespace, and an empty comment parts two texts that are two nodes. Only what XML forbids is
+changed: such a character becomes a space or U+FFFD in text, and `_` in a name.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+
+from logosdb.dom.tree import Element, Node, Text
+
+_NOT_IN_NAME = re.compile(r"[^A-Za-z0-9_.-]")
+_FORBIDDEN_SPACE = re.compile("[\x0b\x0c\x1c-\x1f]")
+_FORBIDDEN = re.compile("[\x00-\x08\x0e-\x1b\ud800-\udfff\ufffe\uffff]")
+_IN_TEXT = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"})
+_IN_ATTRIBUTE = _IN_TEXT | str.maketrans({'"': "&quot;", "\n": "&#10;", "\t": "&#9;"})
+_VOID_TAGS = "area base br col embed hr img input link meta param source track wbr"
+_VOID = frozenset(_VOID_TAGS.split())
+
+
+def xml_name(name: str) -> str:
+    name = _NOT_IN_NAME.sub("_", name)
+    return name if name[:1].isalpha() and name != "xmlns" else "_" + name.removeprefix("_")
+
+
+def xml_text(text: str) -> str:
+    return _FORBIDDEN.sub("\ufffd", _FORBIDDEN_SPACE.sub(" ", text))
+
+
+def to_xhtml(root: Element, more: Callable[[Element], Mapping[str, str]] | None = None) -> str:
+    """The tree as an XML document. `more` gives further attributes for an element."""
+    return "".join(_pieces(root, more))
+
+
+def _pieces(root: Element, more: Callable[[Element], Mapping[str, str]] | None) -> Iterator[str]:
+    pending: list[Node | str] = [root]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, str):
+            yield node
+        elif isinstance(node, Text):
+            if (
+                node.index
+                and node.parent
+                and isinstance(node.parent.children[node.index - 1], Text)
+            ):
+                yield "<!---->"
+            yield xml_text(node.text).translate(_IN_TEXT)
+        else:
+            name = xml_name(node.tag)
+            attributes = _attributes({**node.attributes, **more(node)} if more else node.attributes)
+            if name in _VOID and not node.children:
+                yield f"<{name}{attributes}/>"
+            else:
+                yield f"<{name}{attributes}>"
+                pending.append(f"</{name}>")
+                pending.extend(reversed(node.children))
+
+
+def _attributes(attributes: Mapping[str, str]) -> str:
+    written: dict[str, str] = {}
+    for name, value in attributes.items():
+        allowed = xml_name(name)
+        while allowed in written or (allowed != name and allowed in attributes):
+            allowed += "_"
+        written[allowed] = xml_text(value).translate(_IN_ATTRIBUTE)
+    return "".join(f' {name}="{value}"' for name, value in written.items())

@@ -1,0 +1,109 @@
+"""Storing wrappers, and the records that they extract."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from difflib import get_close_matches
+
+from logosdb.errors import NotFoundError
+from logosdb.store.batches import PAGES, batches
+from logosdb.store.cypher_text import quoted
+from logosdb.store.engine import Run
+from logosdb.store.pages import StoredPage
+from logosdb.store.store import Store, id_of_name
+from logosdb_schema.wrappers import Record, RecordRow
+
+_RECORDS_OF_PAGES = (
+    "UNWIND $ids AS id MATCH (p:LogosPage {id: id}) MATCH (p)-[:HAS_RECORD]->(r:LogosRecord)"
+)
+
+
+def write_wrapper(run: Run, name: str, method: str, fields: list[str], definition: str) -> None:
+    replaces = bool(run("MATCH (w:LogosWrapper {id: $id}) RETURN 1 AS found", id=id_of_name(name)))
+    run(
+        (
+            "MATCH (w:LogosWrapper {id: $id})"
+            if replaces
+            else "CREATE (w:LogosWrapper:Wrapper {id: $id, name: $name})"
+        )
+        + " SET w.method = $method, w.fields = $fields, w.definition = $definition",
+        id=id_of_name(name),
+        name=name,
+        method=method,
+        fields=fields,
+        definition=definition,
+    )
+
+
+def read_definitions(run: Run) -> list[str]:
+    rows = run("MATCH (w:LogosWrapper) RETURN w.name AS name, w.definition AS definition")
+    return [row["definition"] for row in sorted(rows, key=lambda row: row["name"])]
+
+
+def read_definition(run: Run, name: str) -> str:
+    found = run("MATCH (w:LogosWrapper {id: $id}) RETURN w.definition AS it", id=id_of_name(name))
+    if found:
+        return str(found[0]["it"])
+    names = [row["name"] for row in run("MATCH (w:LogosWrapper) RETURN w.name AS name")]
+    close = get_close_matches(name[:200], names, n=1)
+    hint = f"Did you mean {close[0]!r}?" if close else "`logosdb wrappers` lists them."
+    raise NotFoundError(
+        f"There is no wrapper {name!r}. {hint if names else 'Make one with `logosdb learn`.'}"
+    )
+
+
+def delete_wrapper(run: Run, name: str) -> None:
+    """With its stored records."""
+    run("MATCH (r:LogosRecord) WHERE r.wrapper = $name DETACH DELETE r", name=name)
+    run("MATCH (w:LogosWrapper {id: $id}) DETACH DELETE w", id=id_of_name(name))
+
+
+def property_names(fields: Sequence[str]) -> dict[str, str]:
+    """The property for each field: its name, with `_` added where that is taken."""
+    taken = {*Record.model_fields}
+    names = {}
+    for field in fields:
+        name = field
+        while name in taken or (name != field and name in fields):
+            name += "_"
+        names[field] = name
+        taken.add(name)
+    return names
+
+
+def replace_records(
+    store: Store,
+    site: str,
+    wrapper: str,
+    properties: Mapping[str, str],
+    pages: Sequence[StoredPage],
+    records: Sequence[RecordRow],
+) -> None:
+    """Put these records in the place of the wrapper's earlier ones on the pages, all or none."""
+    page_ids = {page.url: page.id for page in pages}
+    own = [f"{quoted(name)}: r.values[{place}]" for place, name in enumerate(properties.values())]
+    # The embedded engine invents a value for each of these that a node lacks.
+    own += [
+        f"{name}: null" for name in ("title",) if not {"name", "title"} & {*properties.values()}
+    ]
+    create = (
+        "UNWIND $rows AS r MATCH (p:LogosPage {id: r.page})"
+        " CREATE (p)-[:HAS_RECORD]->(:LogosRecord:Record"
+        f" {{id: r.id, site: $site, wrapper: $wrapper, record: r.record, {', '.join(own)}}})"
+    )
+    rows: Iterable[dict[str, object]] = (
+        {
+            "id": record_id,
+            "page": page_ids[str(record["page"])],
+            "record": record["record"],
+            "values": [record[field] for field in properties],
+        }
+        for record_id, record in zip(store.new_ids(len(records)), records, strict=True)
+    )
+    with store.switching(site) as run:
+        for ids in batches(page_ids.values(), PAGES * 10):
+            run(
+                f"{_RECORDS_OF_PAGES} WHERE r.wrapper = $name DETACH DELETE r",
+                ids=ids,
+                name=wrapper,
+            )
+        for batch in batches(rows):
+            run(create, rows=batch, site=site, wrapper=wrapper)

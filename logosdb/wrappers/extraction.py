@@ -1,0 +1,64 @@
+"""A run of a wrapper over pages."""
+
+from collections.abc import Iterable, Iterator
+from typing import Self
+
+from logosdb.wrappers.drift import find_drift
+from logosdb.wrappers.pages import Page
+from logosdb.wrappers.running import runner_for
+from logosdb.wrappers.tally import Tally
+from logosdb_schema.wrapper_format import Definition
+from logosdb_schema.wrappers import RecordRow, Report
+
+
+class Extraction:
+    """The records of `Site.extract`, one after another, and then a report on them."""
+
+    def __init__(self, definition: Definition, rows: Iterable[RecordRow], tally: Tally) -> None:
+        self._definition = definition
+        self._rows = iter(rows)
+        self._tally = tally
+
+    def __iter__(self) -> Self:
+        return self
+
+    def __next__(self) -> RecordRow:
+        return next(self._rows)
+
+    def report(self) -> Report:
+        """What was found, missed and has drifted. It first runs through the pages that are left."""
+        for _ in self._rows:
+            pass
+        return report_on(self._definition, self._tally)
+
+
+def new_tally(definition: Definition) -> Tally:
+    return Tally([field.name for field in definition.fields])
+
+
+def extract_rows(
+    definition: Definition, site: str, pages: Iterable[tuple[str, Page]], tally: Tally
+) -> Iterator[RecordRow]:
+    """The records of pages, which come with their paths."""
+    runner = runner_for(definition)
+    for path, page in pages:
+        records = runner.records(page)
+        if records:
+            tally.add(path, records)
+        else:
+            tally.add_unmatched(path, runner.traces(page))
+        for number, record in enumerate(records, 1):
+            yield {"site": site, "page": page.url, "record": number, **record.values}
+
+
+def report_on(definition: Definition, tally: Tally) -> Report:
+    return Report(
+        pages=len(tally.matched) + len(tally.unmatched),
+        matched=len(tally.matched),
+        records=tally.records,
+        unmatched=list(tally.unmatched),
+        filled={name: tally.counts(name).filled for name in tally.fields},
+        missing=tally.missing,
+        drift=find_drift(definition.baseline, tally),
+        label_next=tally.suggestions({str(example.get("page")) for example in definition.examples}),
+    )

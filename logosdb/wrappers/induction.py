@@ -1,0 +1,49 @@
+"""From examples and pages to a wrapper's definition, by either method."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from logosdb.wrappers.examples import Example
+from logosdb.wrappers.learning.learner import learn_lists, learn_pages
+from logosdb.wrappers.occurrences import PageIndex
+from logosdb.wrappers.pages import Page
+from logosdb.wrappers.paper.learner import Bounds, learn_paths
+from logosdb.wrappers.placing import as_on_pages, check_examples, without_repeats
+from logosdb.wrappers.running import RuleRunner
+from logosdb_schema.wrapper_format import WRAPPER_FORMAT, Definition
+from logosdb_schema.wrapper_rules import RecordRule
+
+
+def induce(
+    name: str,
+    site: str,
+    examples: Sequence[Example],
+    pages: Mapping[str, Page],
+    unlabelled: Iterable[Page],
+    *,
+    many: bool = False,
+    paper: Bounds | None = None,
+) -> Definition:
+    """`pages` has each example's page. With `paper`, it is the paper's method, within those bounds."""
+    indexes = {path: PageIndex(page) for path, page in pages.items()}
+    examples, several = without_repeats(as_on_pages(examples, indexes), indexes)
+    many = many or several
+    if paper is not None:
+        record, fields = RecordRule(), learn_paths(examples, indexes, paper)
+    else:
+        filled = [example for example in examples if any(example.values.values())]
+        empty = [pages[path] for path in pages if all(e.page != path for e in filled)]
+        if many:
+            record, fields, scopes = learn_lists(filled, indexes, unlabelled)
+        else:
+            record, fields, scopes = learn_pages(filled, indexes, list(unlabelled), empty)
+        check_examples(RuleRunner(record, fields), scopes, indexes)
+    return Definition(
+        logosdb_wrapper=WRAPPER_FORMAT,
+        name=name,
+        method="default" if paper is None else "paper",
+        many=many,
+        site=site,
+        record=record,
+        fields=tuple(fields),
+        examples=tuple(example.row() for example in examples),
+    )

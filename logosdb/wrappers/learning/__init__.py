@@ -1,0 +1,1 @@
+"""The default learner: whole records from a few examples and the unlabelled pages of a site."""

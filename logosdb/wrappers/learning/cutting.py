@@ -1,0 +1,102 @@
+"""Learning how to cut values out of longer texts."""
+
+import re
+from collections.abc import Iterator, Sequence
+from os.path import commonprefix
+
+from logosdb.dom.xhtml import xml_text
+from logosdb.wrappers.occurrences import spans
+from logosdb.wrappers.reading import cut
+from logosdb_schema.wrapper_rules import Reading
+
+Pair = tuple[str, Sequence[str]]
+"""A text, and the values to be cut from it."""
+
+_TOKEN = re.compile(r"\s*(?:[^\W\d]+|\d+|\S)\s*|\s+")
+_MOST_SKIPS = 8
+
+
+def learn_cut(
+    reading: Reading, pairs: Sequence[Pair], others: Sequence[str] = ()
+) -> Reading | None:
+    """The reading with the cuts that give these values, or None if there are none.
+
+    `others` are the same node's texts on unlabelled pages. Markers that they have too are the
+    template's, and are preferred.
+    """
+    plain = reading.model_copy(update=dict(after=(), after_last=None, before=None, split=None))
+    if all([text] == list(values) for text, values in pairs):
+        return plain
+    parts = [_around(text, values) for text, values in pairs]
+    heads, tails = [head for head, _, _ in parts], [tail for _, _, tail in parts]
+    gaps = [gap for _, between, _ in parts for gap in between]
+    split = (gaps[0].strip() or gaps[0] or None) if gaps else None
+    wordy = any(" " in v or not re.search(r"\d", v) for _, values in pairs for v in values)
+    fitting = []
+    for after, after_last in _starts(heads):
+        for before in _ends(tails, wordy):
+            steps = dict(after=after, after_last=after_last, before=before, split=split)
+            trial = plain.model_copy(update=steps)
+            markers = [m for m in (*after, after_last, before, split) if m]
+            if all(xml_text(m) == m for m in markers) and all(
+                cut(text, trial) == list(values) for text, values in pairs
+            ):
+                fitting.append((_rarity(markers, others), len(fitting), trial))
+    return min(fitting)[2] if fitting else None
+
+
+def _rarity(markers: list[str], others: Sequence[str]) -> int:
+    """How many markers most of the other texts lack."""
+    return sum(sum(marker in text for text in others) < 0.6 * len(others) for marker in markers)
+
+
+def _around(text: str, values: Sequence[str]) -> tuple[str, list[str], str]:
+    """What stands before the values, between them and after them."""
+    pieces, place = [], 0
+    for value in values:
+        start, end = next((s for s in spans(value, text) if s[0] >= place), (place, place))
+        pieces.append(text[place:start])
+        place = end
+    return pieces[0], pieces[1:], text[place:]
+
+
+def _starts(heads: list[str]) -> Iterator[tuple[tuple[str, ...], str | None]]:
+    """Ways to pass over the text before the value, the likeliest first."""
+    heads = [head for head in heads if head]
+    if not heads:
+        yield (), None
+        return
+    shared = commonprefix([head[::-1] for head in heads])[::-1]
+    tokens = _TOKEN.findall(shared)[-4:]
+    endings = ["".join(tokens[-count:]).lstrip() or " " for count in range(1, len(tokens) + 1)]
+    # A word names the value, as in "no. 4711"; a sign or a space merely parts it from another.
+    named = [ending for ending in endings if re.search(r"[^\W\d]", ending)]
+    signs = [ending for ending in endings if not re.search(r"\w", ending)]
+    signs += [" "] if shared.endswith(" ") else []
+    for marker in [*named, *signs]:
+        yield (marker,), None
+    for marker in signs:
+        if 1 < (count := heads[0].count(marker)) <= _MOST_SKIPS:
+            yield (marker,) * count, None
+    for marker in [*signs, *named]:
+        yield (), marker
+    if shared:
+        yield (shared,), None
+
+
+def _ends(tails: list[str], wordy: bool) -> Iterator[str | None]:
+    """Ways to leave off the text after the value. A space will do after a number."""
+    tails = [tail for tail in tails if tail]
+    if not tails:
+        yield None
+        return
+    shared = commonprefix(tails)
+    space = [" "] if shared.startswith(" ") else []
+    tokens = _TOKEN.findall(shared)[:4]
+    openings = ["".join(tokens[:count]).rstrip() for count in range(1, len(tokens) + 1)]
+    if tokens and tokens[0].strip() and not tokens[0].strip().isalnum():
+        openings.insert(0, tokens[0])
+    openings = [opening for opening in openings if opening and not re.search(r"\d", opening)]
+    yield from [*openings, *space] if wordy else [*space, *openings]
+    if shared:
+        yield shared

@@ -1,0 +1,203 @@
+"""Fitting short rules to labelled nodes.
+
+The conditions that some nodes share are their most specific rule. It is cut down to its strongest
+conditions, keeping only so many that it selects nothing wrong.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from logosdb.wrappers.learning.describing import LABEL_TESTS, NAME_TESTS, Description
+from logosdb.wrappers.learning.evidence import Evidence
+from logosdb.wrappers.learning.labelling import denials
+from logosdb.wrappers.learning.samples import Form, Sample, Spot, spots
+from logosdb.wrappers.matching import Matcher
+from logosdb_schema.wrapper_rules import Condition, Rule
+
+_MOST_RULES = 6
+_WRONG_AT_ONCE = 8
+
+
+class Label(NamedTuple):
+    """What a field is in one sample: some nodes, or none. `prior` has the conditions to start from."""
+
+    sample: Sample
+    spots: Sequence[Spot] = ()
+    form: Form | None = None
+    prior: Description | None = None
+
+    @property
+    def values(self) -> list[str]:
+        return [v for spot in self.spots for v in spot.read(self.form.reading)] if self.form else []
+
+
+def fit(labels: Sequence[Label]) -> list[Rule]:
+    """Rules that give each label, if the first that selects anything decides. Examples come first."""
+    rules: list[Rule] = []
+    unsettled = list(labels)
+    given_up: set[Sample] = set()
+    while len(rules) < _MOST_RULES + sum(label.sample.values is not None for label in labels):
+        seeds = [label for label in unsettled if label.spots and label.sample not in given_up]
+        if not seeds:
+            break
+        examples = [seed for seed in seeds if seed.sample.values is not None]
+        rule = next(
+            filter(None, (_rule_for(seed, unsettled) for seed in examples or seeds[:1])), None
+        )
+        if rule is None and examples:
+            # The examples disagree, or an unlabelled page was misjudged. A value outweighs both.
+            alike = [label for label in seeds if label.form == examples[0].form]
+            rule = _rule_for(examples[0], alike) or _rule_for(examples[0], examples[:1], force=True)
+        if rule is None or rule in rules:
+            given_up.add(seeds[0].sample)
+        else:
+            rules.append(rule)
+            matcher = Matcher(rule)
+            unsettled = [label for label in unsettled if not matcher.select(label.sample.scope)]
+    return rules
+
+
+def fallback(rules: Sequence[Rule], labels: Sequence[Label]) -> list[Rule]:
+    """A rule by name where the first goes by a label, or the reverse, if one is right throughout.
+
+    It serves the pages that were not seen, on which "Price:" is "Sale:" but the class is the same.
+    """
+    seed = next((label for label in labels if label.spots and label.prior), None)
+    if not rules or not seed or not seed.form or not seed.prior or seed.form.every:
+        return []
+    by_label = any(condition.test in LABEL_TESTS for condition in rules[0].conditions)
+    tests = NAME_TESTS if by_label else LABEL_TESTS
+    lowest = int(seed.form.target == "text")
+    near = [c for c in seed.prior if c.level <= lowest and not c.negated]
+    tags = [c for c in near if c.test == "tag"]
+    alike = [label for label in labels if label.form == seed.form]
+    strong = _shared(
+        {c: seed.prior[c] for c in near if c.test in tests and seed.prior[c] > 2.5}, alike
+    )
+    for condition in sorted(strong, key=lambda c: -strong[c])[:2]:
+        matcher = seed.form.matcher([*tags, condition])
+        if matcher.rule not in rules and not any(
+            any(_wrong(matcher, label, later=True)) for label in labels
+        ):
+            return [matcher.rule]
+    return []
+
+
+def _rule_for(seed: Label, labels: Sequence[Label], *, force: bool = False) -> Rule | None:
+    """A rule for the seed and as many other labels as can share it, which is wrong for none."""
+    form = seed.form
+    assert form is not None
+    alike = [label for label in labels if label.spots and label.form == form]
+    for start in (seed.prior, _own_description(seed)):
+        if not start:
+            continue
+        conditions = _sound(form, _shared(start, alike), alike, labels)
+        if conditions is None:
+            conditions = _grown(form, _shared(start, [seed]), seed, alike, labels)
+        if conditions is not None:
+            return _shortest(form, conditions, labels)
+    return _shortest(form, _shared(seed.spots[0].describe(), [seed]), labels) if force else None
+
+
+def _own_description(seed: Label) -> Description:
+    """What is said of one node. Unless it is an example, its words are not to be built on."""
+    description = seed.spots[0].describe()
+    if seed.sample.values is not None:
+        return description
+    return {
+        c: strength
+        for c, strength in description.items()
+        if c.test not in ("contains", "before") and (c.test not in LABEL_TESTS or strength > 1.4)
+    }
+
+
+def _grown(
+    form: Form, start: Description, seed: Label, alike: Sequence[Label], labels: Sequence[Label]
+) -> Description | None:
+    members = [seed]
+    conditions = _sound(form, start, members, labels)
+    refused: list[Description] = []
+    for label in alike if conditions is not None else ():
+        assert conditions is not None
+        trial = _shared(conditions, [label])
+        if trial == conditions:
+            members.append(label)
+        elif trial not in refused:
+            if (sound := _sound(form, trial, [*members, label], labels)) is None:
+                refused.append(trial)
+            else:
+                conditions = sound
+                members.append(label)
+    return conditions
+
+
+def _shared(conditions: Description, labels: Sequence[Label]) -> Description:
+    for label in labels:
+        for spot in label.spots:
+            conditions = spot.held(conditions)
+    return conditions
+
+
+def _sound(
+    form: Form, conditions: Description, members: Sequence[Label], labels: Sequence[Label]
+) -> Description | None:
+    """The conditions, with any "not" that it takes to select nothing wrong; or None."""
+    if max(conditions.values(), default=0) < 0.55:
+        return None
+    for _ in range(4):
+        matcher = form.matcher(conditions)
+        wrong = next((spot for label in labels for spot in _wrong(matcher, label)), None)
+        if wrong is None:
+            return conditions
+        options = _shared(denials(wrong), members)
+        if not options:
+            return None
+        strongest = max(options, key=options.__getitem__)
+        conditions = conditions | {strongest: options[strongest]}
+    return None
+
+
+def _wrong(matcher: Matcher, label: Label, *, later: bool = False) -> Iterator[Spot]:
+    """The nodes that the rule selects against the label; with `later`, also those it only matches."""
+    rule = matcher.rule
+    for spot in spots(matcher, label.sample):
+        right = spot in label.spots and label.form and label.form.reading == rule.reading
+        if not right and (not label.spots or not set(spot.read(rule.reading)) <= set(label.values)):
+            yield spot
+        elif not (later or rule.every):
+            return
+
+
+def _shortest(form: Form, conditions: Description, labels: Sequence[Label]) -> Rule:
+    evidence = Evidence(conditions)
+    kept = evidence.mask_of(_essential(form, conditions))
+    rivals: set[int] = set()
+    chosen = evidence.fewest(kept, rivals)
+    matcher = form.matcher(evidence.description(chosen))
+    for label in [*labels, *labels]:
+        while True:
+            masks = (evidence.mask(spot) for spot in _wrong(matcher, label, later=True))
+            new = {
+                mask
+                for mask, _ in zip(
+                    (m for m in masks if m != evidence.all), range(_WRONG_AT_ONCE), strict=False
+                )
+            }
+            if new <= rivals:
+                break
+            rivals |= new
+            chosen = evidence.fewest(kept, rivals)
+            matcher = form.matcher(evidence.description(chosen))
+    return matcher.rule
+
+
+def _essential(form: Form, conditions: Description) -> list[Condition]:
+    """What a rule keeps even if no sample needs it: pages that were not seen may."""
+    lowest = int(form.target == "text")
+    kept = [c for c in conditions if c.test in ("tag", "record") and c.level <= lowest]
+    ranked = sorted((c for c in conditions if not c.negated), key=lambda c: -conditions[c])
+    naming = [c for c in ranked if c.test in NAME_TESTS | LABEL_TESTS and conditions[c] >= 1]
+    markers = [m.strip() for m in form.reading.after]
+    kept += [c for c in ranked if c.test == "contains" and any(c.value in m for m in markers)][:1]
+    kept += naming[:1] or [c for c in ranked if c not in kept][:1]
+    return kept + [c for c in conditions if c.test == "tag" and c.level in {k.level for k in kept}]

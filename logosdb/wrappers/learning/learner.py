@@ -1,0 +1,114 @@
+"""The default learner, from examples and unlabelled pages to a record rule and field rules."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from logosdb.wrappers.examples import Example, field_names, is_many_valued
+from logosdb.wrappers.learning.fields import FieldLearner
+from logosdb.wrappers.learning.landmarks import Landmarks
+from logosdb.wrappers.learning.lists import ListLearner
+from logosdb.wrappers.learning.locating import locate
+from logosdb.wrappers.learning.samples import Sample, spread_out
+from logosdb.wrappers.matching import Scope
+from logosdb.wrappers.occurrences import PageIndex
+from logosdb.wrappers.pages import Page
+from logosdb.wrappers.running import FieldReader
+from logosdb_schema.wrapper_rules import FieldRules, RecordRule, Side
+
+UNLABELLED_PAGES = 30
+_UNLABELLED_RECORDS = 60
+_ENOUGH_LIST_PAGES = 4
+
+Learned = tuple[RecordRule, list[FieldRules], dict[Example, Scope]]
+"""The rules, and where each example's record is."""
+
+
+def learn_pages(
+    examples: Sequence[Example],
+    indexes: Mapping[str, PageIndex],
+    others: Sequence[Page],
+    empty: Sequence[Page] = (),
+) -> Learned:
+    """For pages that are one record each. The `empty` ones are known to hold none."""
+    pages = [indexes[example.page].page for example in examples]
+    scopes = {example: Scope(page.root) for example, page in zip(examples, pages, strict=True)}
+    fields = _field_learners(scopes, indexes, {})
+    samples = [Sample(page, Scope(page.root)) for page in others]
+
+    # Which places the examples mean depends on the other pages, and which of those count on that.
+    for field in fields:
+        field.place(samples)
+    placed = [spot for field in fields for spot in field.placed()]
+    fullest = max(pages, key=lambda page: sum(spot.sample.page is page for spot in placed))
+    landmarks = Landmarks(pages, [spot.node for spot in placed if spot.sample.page is fullest])
+    own = [sample for sample in samples if _is_own(sample, landmarks, fields)]
+    foreign = [sample.page for sample in samples if sample not in own]
+    if foreign:
+        for field in fields:
+            field.place(own)
+    record = landmarks.rule([sample.page for sample in own], [*foreign, *empty])
+    return record, [field.rules(own) for field in fields], scopes
+
+
+def _is_own(sample: Sample, landmarks: Landmarks, fields: Sequence[FieldLearner]) -> bool:
+    share = landmarks.share(sample.page)
+    if share > 0.5 or (share == 0.5 and landmarks.has_nothing_new(sample.page)):
+        return True
+    sure = sum(field.finds(sample) >= 0.7 for field in fields)
+    return share > 0 and 2 * sure > len(fields) and sure > 1
+
+
+def learn_lists(
+    examples: Sequence[Example], indexes: Mapping[str, PageIndex], others: Iterable[Page]
+) -> Learned:
+    """For pages that list records."""
+    located = locate(examples, indexes)
+    nodes = located.records
+    lists = ListLearner(list(nodes.values()), located.spread)
+    peers = {index.page: lists.peers(index.page) for index in indexes.values()}
+    for page in others:
+        if sum(map(bool, peers.values())) >= _ENOUGH_LIST_PAGES + len(indexes):
+            break
+        peers[page] = lists.peers(page)
+    records = {node for found in peers.values() for node in found}
+    scopes = {example: Scope(nodes[example], records) for example in examples}
+    own: list[Side] = ["inside", "after", "before"] if located.spread else ["inside"]
+    sides = {
+        name: ["above"] if name in located.shared_fields else own for name in field_names(examples)
+    }
+    fields = _field_learners(scopes, indexes, sides)
+    samples = [
+        Sample(page, Scope(node, records))
+        for page, found in peers.items()
+        for node in found
+        if node not in nodes.values()
+    ]
+    samples = spread_out(samples, _UNLABELLED_RECORDS)
+    for field in fields:
+        field.place(samples)
+    rules = [field.rules(samples) for field in fields]
+    readers = [FieldReader(field) for field in rules if field.name not in located.shared_fields]
+    record = lists.rules(lambda node: any(reader.selected(Scope(node)) for reader in readers))
+    return RecordRule(rules=record), rules, scopes
+
+
+def _field_learners(
+    scopes: Mapping[Example, Scope],
+    indexes: Mapping[str, PageIndex],
+    sides: Mapping[str, Sequence[Side]],
+) -> list[FieldLearner]:
+    examples = list(scopes)
+    by_page = {index.page: index for index in indexes.values()}
+    return [
+        FieldLearner(
+            name,
+            is_many_valued(name, examples),
+            [
+                Sample(indexes[e.page].page, scopes[e], e.values[name])
+                for e in examples
+                if name in e.values
+            ],
+            by_page,
+            sides.get(name, ["inside"]),
+        )
+        for name in field_names(examples)
+    ]

@@ -1,0 +1,202 @@
+"""The rule for the records of list pages, from the nodes of a few."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import reduce
+
+from logosdb.wrappers.learning.describing import (
+    LABEL_TESTS,
+    NAME_TESTS,
+    PLACE_TESTS,
+    Description,
+    generalize,
+)
+from logosdb.wrappers.learning.evidence import Evidence
+from logosdb.wrappers.learning.names import is_advert, is_aside, is_aside_name, stable_prefix
+from logosdb.wrappers.learning.samples import Form, Sample, Spot
+from logosdb.wrappers.learning.shapes import kinds, overlap, same_kind, shape
+from logosdb.wrappers.matching import Matcher, Scope
+from logosdb.wrappers.nodes import TEXT, Node
+from logosdb.wrappers.pages import Page
+from logosdb_schema.wrapper_rules import Condition, Reading, Rule
+
+_NEAR_LEVELS = 3
+_MOST_PER_PAGE = 150
+_MOST_DENIED = 20
+
+
+class ListLearner:
+    """Finds the examples' peers on each page, and then rules that select just those."""
+
+    def __init__(self, records: Sequence[Node], spread: bool) -> None:
+        self._records = records
+        self._spread = spread
+        self._shapes = [shape(node) for node in self._records]
+        self._kinds = frozenset.intersection(*(kinds(node) for node in self._records))
+        self._known = {name for node in self._records for n in node.line for name in n.classes}
+        self._peers: dict[Page, list[Node]] = {}
+
+    def peers(self, page: Page) -> list[Node]:
+        """The page's nodes that stand where the examples stand, and are built like them."""
+        tags = {node.tag for node in self._records}
+        found = [node for tag in sorted(tags) for node in _with_tag(page, tag)]
+        closeness = {
+            node: max(_closeness(node, record) for record in self._records) for node in found
+        }
+        # Look-alikes in another part of a page, such as a side bar, are not of its list.
+        best = max([1, *closeness.values()])
+        peers = [n for n in found if closeness[n] == best and self._is_alike(n)]
+        given = [node for node in self._records if node.line[-1] is page.root]
+        self._peers[page] = sorted({*peers, *given}, key=lambda node: node.order)
+        return self._peers[page]
+
+    def rules(self, is_filled: Callable[[Node], bool]) -> tuple[Rule, ...]:
+        """`is_filled` tells whether any field is found in a node. An empty one does no harm."""
+        peers = {node for found in self._peers.values() for node in found}
+
+        def is_stray(node: Node) -> bool:
+            return node not in peers and (self._spread or is_filled(node))
+
+        groups: dict[str, list[Spot]] = {}
+        for page, found in self._peers.items():
+            for node in found[:_MOST_PER_PAGE]:
+                if node in self._records or self._spread or is_filled(node):
+                    groups.setdefault(node.tag, []).append(_spot(page, node))
+        return tuple(self._rule(group, is_stray) for group in groups.values())
+
+    def _is_alike(self, node: Node) -> bool:
+        if node.tag == TEXT:
+            return any(_beside_alike(node, record) for record in self._records)
+        if any(is_advert(name) and name not in self._known for name in node.classes):
+            return False
+        if self._kinds and self._kinds <= kinds(node):
+            return True
+        if self._is_header(node):
+            return False
+        own = shape(node)
+        alike = max(overlap(own, other) for other in self._shapes)
+        if any(same_kind(node, record) for record in self._records):
+            if self._spread and not self._kinds:
+                return alike >= 0.5 and self._begins_a_run(node, alike)
+            return alike >= 0.4 or not all(self._shapes)
+        return alike >= 0.7 and len(own) >= 3
+
+    def _is_header(self, node: Node) -> bool:
+        """A table's first row, with words where each example has a number."""
+        if node.tag != "tr" or node.previous or any(map(str.isdigit, node.text)):
+            return False
+        return all(
+            record.previous and any(map(str.isdigit, record.text)) for record in self._records
+        )
+
+    def _begins_a_run(self, node: Node, alike: float) -> bool:
+        """A record's other siblings may have the same tag as the first, as in pairs of rows."""
+        followers = [
+            r.next
+            for r in self._records
+            if r.next and r.next.tag == node.tag and r.next not in self._records
+        ]
+        return all(alike > overlap(shape(node), shape(follower)) for follower in followers)
+
+    def _rule(self, group: list[Spot], is_stray: Callable[[Node], bool]) -> Rule:
+        conditions = self._shared(group)
+        form = Form(group[0].target, "inside", Reading(), every=True)
+        essential = _essential(conditions)
+        matcher = Matcher(form.rule(essential), blank=True)
+        strays = [
+            _spot(page, node)
+            for page in self._peers
+            for node in matcher.matches(Scope(page.root))
+            if is_stray(node)
+        ]
+        for stray in strays[:_MOST_DENIED]:
+            conditions |= _denials(stray, group)
+        evidence = Evidence(conditions)
+        kept = evidence.mask_of(essential)
+        chosen = evidence.fewest(kept, {evidence.mask(stray) for stray in strays})
+        return form.rule(evidence.description(chosen))
+
+    def _shared(self, group: list[Spot]) -> Description:
+        examples = [spot for spot in group if spot.node in self._records] or group[:1]
+        conditions = reduce(generalize, (spot.describe() for spot in examples))
+        conditions = {c: s for c, s in conditions.items() if self._may_define_a_record(c)}
+        for spot in group:
+            conditions = spot.held(conditions)
+        return conditions
+
+    def _may_define_a_record(self, condition: Condition) -> bool:
+        """A record's words and its place in the list are accidents, even if all seen share them."""
+        if condition.test in ("contains", "before"):
+            return False
+        if condition.level or condition.test not in LABEL_TESTS | PLACE_TESTS | {"previous_class"}:
+            return True
+        return condition.test == "heading" or (
+            self._spread and condition.test in ("previous", "next")
+        )
+
+
+def _spot(page: Page, node: Node) -> Spot:
+    return Spot(Sample(page, Scope(page.root)), node, "inside")
+
+
+def _with_tag(page: Page, tag: str) -> Iterator[Node]:
+    form = Form("text" if tag == TEXT else "element", "inside", Reading(), every=True)
+    conditions = [] if tag == TEXT else [Condition(0, "tag", tag)]
+    return Matcher(form.rule(conditions), blank=tag != TEXT).matches(Scope(page.root))
+
+
+def _closeness(node: Node, record: Node) -> int:
+    """2 if all their ancestors are of a kind, 1 if the nearest are, else 0."""
+    if node.tag != record.tag:
+        return 0
+    pairs = list(zip(node.line[1:], record.line[1:], strict=False))
+    named = bool(kinds(node) & kinds(record))
+    for level, (mine, theirs) in enumerate(pairs):
+        if mine is theirs:
+            return 2
+        if mine.tag == theirs.tag in ("body", "html"):
+            continue
+        if is_aside(mine) and not is_aside(theirs):
+            return 0
+        if not _same_container(mine, theirs, strictly=not named or level > _NEAR_LEVELS):
+            return int(level >= (1 if named else _NEAR_LEVELS))
+    return 2 if len(node.line) == len(record.line) else 1
+
+
+def _same_container(one: Node, other: Node, *, strictly: bool) -> bool:
+    if not same_kind(one, other):
+        return False
+    ids = {stable_prefix(name := node.attributes.get("id", "")) or name for node in (one, other)}
+    return len(ids) == 1 or bool(kinds(one)) or not strictly
+
+
+def _beside_alike(node: Node, record: Node) -> bool:
+    return all(
+        (mine.tag if mine else "") == (theirs.tag if theirs else "")
+        for mine, theirs in ((node.next, record.next),)
+    )
+
+
+def _denials(stray: Spot, group: list[Spot]) -> Description:
+    """What the stray is and no record is: its classes, its containers', its children, being first."""
+    node = stray.node
+    found = {Condition(0, "child", child.tag): 0.2 for child in node.children if child.tag != TEXT}
+    found[Condition(0, "previous", number=1)] = 0.25
+    for level, above in enumerate(node.line[:-1][:6]):
+        for name in above.classes:
+            strength = 3.5 if is_aside_name(name) else 0.7
+            found[Condition(level, "class", name)] = strength * 0.9**level
+    conditions = {c._replace(negated=True): strength for c, strength in found.items()}
+    for spot in group:
+        conditions = spot.held(conditions)
+    return conditions
+
+
+def _essential(conditions: Description) -> list[Condition]:
+    """The record's tag and name, and its nearest named container, which keep other lists out."""
+    ranked = sorted((c for c in conditions if not c.negated), key=lambda c: -conditions[c])
+    own = [c for c in ranked if c.test in NAME_TESTS and not c.level and conditions[c] >= 1.4]
+    around = [
+        c for c in ranked if c.test in NAME_TESTS and 0 < c.level <= 2 and conditions[c] >= 1.2
+    ]
+    around += [c for c in ranked if c.test.startswith("inside")]
+    return [*(c for c in conditions if c.test == "tag" and c.level <= 1), *own[:1], *around[:1]]

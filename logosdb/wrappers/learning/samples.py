@@ -1,0 +1,87 @@
+"""What a field is learned from: pages or records, and the nodes that hold the field in them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, TypeVar
+
+from logosdb.wrappers.learning.describing import Description, describe
+from logosdb.wrappers.matching import Matcher, Scope, meets
+from logosdb.wrappers.nodes import TEXT, Node
+from logosdb.wrappers.pages import Page
+from logosdb.wrappers.reading import read
+from logosdb_schema.wrapper_rules import Condition, Reading, Rule, Side
+
+_T = TypeVar("_T")
+
+
+@dataclass(eq=False)
+class Sample:
+    """A page or a record. `values` is None unless an example says what the field is there."""
+
+    page: Page
+    scope: Scope
+    values: Sequence[str] | None = None
+
+
+class Form(NamedTuple):
+    """All of a rule but its conditions."""
+
+    target: Literal["element", "text"]
+    side: Side
+    reading: Reading
+    every: bool = False
+    siblings: int = 1
+
+    def rule(self, conditions: Iterable[Condition]) -> Rule:
+        ordered = tuple(sorted(conditions))
+        parts = self._asdict() | {"siblings": self.siblings if self.every else 1}
+        return Rule.model_construct(conditions=ordered, **parts)
+
+    def matcher(self, conditions: Iterable[Condition]) -> Matcher:
+        return Matcher(self.rule(conditions))
+
+
+class Spot(NamedTuple):
+    """A node, as seen from a sample."""
+
+    sample: Sample
+    node: Node
+    side: Side
+
+    @property
+    def top(self) -> Node:
+        root = self.sample.scope.root
+        if self.side == "above":
+            return root.line[-1]
+        return self.node.line[len(self.node.line) - len(root.line)]
+
+    @property
+    def target(self) -> Literal["element", "text"]:
+        return "text" if self.node.tag == TEXT else "element"
+
+    def describe(self) -> Description:
+        return describe(self.node, self.top, self.sample.scope.origin(self.side))
+
+    def read(self, reading: Reading) -> list[str]:
+        return read(self.node, reading, self.sample.page)
+
+    def held(self, conditions: Description) -> Description:
+        """Those of the conditions that the node meets."""
+        line, origin = self.node.line, self.sample.scope.origin(self.side)
+        height = len(line) - len(self.top.line)
+        return {
+            condition: strength
+            for condition, strength in conditions.items()
+            if condition.level <= height and meets(line[condition.level], condition, origin)
+        }
+
+
+def spots(matcher: Matcher, sample: Sample) -> Iterator[Spot]:
+    return (Spot(sample, node, matcher.rule.side) for node in matcher.matches(sample.scope))
+
+
+def spread_out(items: Sequence[_T], count: int) -> list[_T]:
+    """At most `count` of the items, evenly spaced."""
+    if len(items) <= count:
+        return list(items)
+    return [items[number * len(items) // count] for number in range(count)]

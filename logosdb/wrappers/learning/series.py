@@ -1,0 +1,43 @@
+"""A field with many values, whose examples may each show only one."""
+
+from dataclasses import replace
+
+from logosdb.wrappers.learning.describing import CONTENT_TESTS, PLACE_TESTS
+from logosdb.wrappers.learning.patterns import Pattern
+from logosdb_schema.wrapper_rules import Condition
+
+_MOST_SIBLINGS = 8
+_ORDER_TESTS = PLACE_TESTS | CONTENT_TESTS | {"after", "after_prefix", "previous_class"}
+
+
+def as_series(pattern: Pattern) -> Pattern:
+    """The pattern without what ties it to one place in a row of values, if the examples allow."""
+    samples = {member.spot.sample for member in pattern.members}
+    form = pattern.form
+    if form.side != "inside":
+        form = form._replace(siblings=max(form.siblings, _MOST_SIBLINGS))
+    for height in range(_wrappers(pattern), -1, -1):
+        conditions = {c: s for c, s in pattern.conditions.items() if not _places(c, height)}
+        loose = replace(pattern, form=form, conditions=conditions)
+        if conditions and not any(next(loose.strays(sample), None) for sample in samples):
+            return loose
+    if len(samples) == len({member.spot for member in pattern.members}):
+        return replace(pattern, form=pattern.form._replace(every=False))
+    return pattern
+
+
+def _places(condition: Condition, height: int) -> bool:
+    if condition.test == "opens":
+        return condition.level <= height and not condition.value.endswith(":")
+    return condition.level <= height and condition.test in _ORDER_TESTS
+
+
+def _wrappers(pattern: Pattern) -> int:
+    """How many ancestors hold nothing but the value, and so may be what repeats."""
+    node = pattern.members[0].spot.node
+    height = 0
+    for above in node.line[1:3]:
+        if above.tag in ("td", "ul", "ol") or len(above.text) > len(node.text) + 2:
+            break
+        height += 1
+    return height

@@ -1,0 +1,208 @@
+"""The nodes that wrappers work on: a page's tree, unfolded only where a rule looks at it.
+
+A rule touches a few dozen of a page's thousands of nodes, so building them all would cost several
+times as much as parsing the page.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Any, Generic, TypeVar
+
+from selectolax.lexbor import LexborNode
+
+from logosdb.dom import tree
+
+TEXT = "#text"
+_XML_SPACE = re.compile(r"[ \t\r\n]+")
+_OTHER_ASCII_SPACE = re.compile("[\x0b\x0c\x1c-\x1f]")
+_T = TypeVar("_T")
+
+
+def normalize_space(text: str) -> str:
+    """XPath's function of that name, for which a no-break space is no space."""
+    if text.isascii() and not _OTHER_ASCII_SPACE.search(text):
+        return " ".join(text.split())
+    return _XML_SPACE.sub(" ", text).strip(" ")
+
+
+class lazy(Generic[_T]):  # noqa: N801 - a decorator
+    """`functools.cached_property` without the lock that makes it slow in Python 3.11."""
+
+    def __init__(self, compute: Callable[[Any], _T]) -> None:
+        self._compute = compute
+        self._name = compute.__name__
+
+    def __get__(self, instance: object, owner: object = None) -> _T:
+        value = instance.__dict__[self._name] = self._compute(instance)
+        return value
+
+
+class Node:
+    """An element, or a text, whose tag is `TEXT`."""
+
+    def __init__(
+        self, source: LexborNode | tree.Element | str, parent: Node | None = None, index: int = 0
+    ) -> None:
+        self.source = source
+        self.parent = parent
+        self.index = index
+        self.tag: str = TEXT if isinstance(source, str) else source.tag or ""
+
+    @lazy
+    def children(self) -> list[Node]:
+        source = self.source
+        found: list[LexborNode | tree.Element | str]
+        if isinstance(source, str):
+            return []
+        if isinstance(source, tree.Element):
+            found = [c.text if isinstance(c, tree.Text) else c for c in source.children]
+        else:
+            found = [
+                child if child.is_element_node else child.text_content or ""
+                for child in source.iter(include_text=True)
+                if child.is_element_node or child.is_text_node
+            ]
+        return [Node(child, self, index) for index, child in enumerate(found)]
+
+    @lazy
+    def attributes(self) -> dict[str, str]:
+        if isinstance(self.source, str):
+            return {}
+        return {name: value or "" for name, value in self.source.attributes.items()}
+
+    @lazy
+    def classes(self) -> list[str]:
+        names = normalize_space(self.attributes.get("class", ""))
+        return names.split(" ") if names else []
+
+    @lazy
+    def text(self) -> str:
+        """XPath's `normalize-space(.)`."""
+        source = self.source
+        if isinstance(source, str):
+            return normalize_space(source)
+        return normalize_space(source.text if isinstance(source, tree.Element) else source.text())
+
+    @lazy
+    def line(self) -> tuple[Node, ...]:
+        """This node and its ancestors, upward."""
+        nodes = [self]
+        node = self.parent
+        while node and "line" not in node.__dict__:
+            nodes.append(node)
+            node = node.parent
+        return (*nodes, *node.line) if node else tuple(nodes)
+
+    @lazy
+    def order(self) -> tuple[int, ...]:
+        """Sorts nodes in document order."""
+        return tuple([node.index for node in reversed(self.line)])
+
+    @lazy
+    def previous(self) -> Node | None:
+        """The nearest element among the siblings before this node."""
+        return next((node for node in self.siblings(-1) if node.tag != TEXT), None)
+
+    @lazy
+    def next(self) -> Node | None:
+        return next((node for node in self.siblings(1) if node.tag != TEXT), None)
+
+    @lazy
+    def text_before(self) -> str:
+        """The nearest text before this node that is not blank."""
+        return self._text_beside(-1)
+
+    @lazy
+    def text_after(self) -> str:
+        return self._text_beside(1)
+
+    @lazy
+    def first_text(self) -> str:
+        return self._edge_text(1)
+
+    @lazy
+    def by_tag(self) -> dict[str, list[Node]]:
+        """This node and those below it, in document order."""
+        found: dict[str, list[Node]] = {}
+        for node in self.walk():
+            found.setdefault(node.tag, []).append(node)
+        return found
+
+    @lazy
+    def elements(self) -> list[Node]:
+        return [node for node in self.walk() if node.tag != TEXT]
+
+    def siblings(self, direction: int) -> Iterator[Node]:
+        """The nodes after this one in its parent, or for -1 those before it, the nearest first."""
+        if self.parent:
+            nodes = self.parent.children
+            for index in range(
+                self.index + direction, len(nodes) if direction > 0 else -1, direction
+            ):
+                yield nodes[index]
+
+    def walk(self) -> Iterator[Node]:
+        pending = [self]
+        while pending:
+            node = pending.pop()
+            yield node
+            if node.tag != TEXT:
+                pending += node.children[::-1]
+
+    def holds(self, other: Node) -> bool:
+        """Whether `other` is this node or lies below it."""
+        steps = len(other.line) - len(self.line)
+        return steps >= 0 and other.line[steps] is self
+
+    def css(self, selector: str) -> Iterator[Node] | None:
+        """What the parser's own search finds in this page; None for any other node or tree."""
+        if self.parent or not isinstance(self.source, LexborNode):
+            return None
+        if selector not in self._searches:
+            self._searches[selector] = self.source.css(selector)
+        return map(self._unfolded, self._searches[selector])
+
+    @lazy
+    def _searches(self) -> dict[str, list[LexborNode]]:
+        return {}
+
+    @lazy
+    def _known(self) -> dict[int, Node]:
+        assert isinstance(self.source, LexborNode)
+        return {self.source.mem_id: self}
+
+    def _unfolded(self, parsed: LexborNode) -> Node:
+        known = self._known
+        way = [parsed.mem_id]
+        while way[-1] not in known:
+            parsed = parsed.parent  # type: ignore[assignment]  # the root is known
+            way.append(parsed.mem_id)
+        for above in way[:0:-1]:
+            for child in known[above].children:
+                if isinstance(child.source, LexborNode):
+                    known[child.source.mem_id] = child
+        return known[way[0]]
+
+    def _text_beside(self, direction: int) -> str:
+        for node in self.line:
+            for sibling in node.siblings(direction):
+                if text := sibling._edge_text(direction):
+                    return text
+        return ""
+
+    def _edge_text(self, direction: int) -> str:
+        pending = [self]
+        while pending:
+            node = pending.pop()
+            if node.tag != TEXT:
+                pending += node.children[::-direction]
+            elif node.text:
+                return node.text
+        return ""
+
+
+def common_ancestor(nodes: list[Node]) -> Node:
+    """The lowest node that holds all of these, which are of one page."""
+    return next(above for above in nodes[0].line if all(above.holds(node) for node in nodes))

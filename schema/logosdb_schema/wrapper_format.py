@@ -1,0 +1,54 @@
+"""A wrapper as JSON: what the database stores, and what `wrappers --as json` prints."""
+
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from logosdb_schema.wrapper_rules import FieldRules, Part, RecordRule
+from logosdb_schema.wrappers import Method, Value
+
+WRAPPER_FORMAT = 1
+ROW_KEYS = ("site", "page", "record")
+
+_Count = Annotated[int, Field(ge=0)]
+
+
+class FieldCounts(Part):
+    """Of the records: how many have the field, how many by its first rule, how many with a digit."""
+
+    filled: _Count = 0
+    by_first_rule: _Count = 0
+    with_digit: _Count = 0
+    distinct: _Count = 0
+
+
+class Baseline(Part):
+    """What the wrapper found when it was learned, for a later run to be compared with."""
+
+    records: _Count = 0
+    fields: dict[str, FieldCounts] = {}
+    matched_pages: tuple[str, ...] = ()
+
+
+class Definition(Part):
+    logosdb_wrapper: int
+    """The version of this format."""
+    name: Annotated[str, Field(min_length=1)]
+    method: Method
+    many: bool
+    site: str
+    record: RecordRule = RecordRule()
+    fields: tuple[FieldRules, ...] = Field(min_length=1)
+    examples: tuple[dict[str, Value], ...] = ()
+    baseline: Baseline = Baseline()
+
+    @model_validator(mode="after")
+    def _fields_suit(self) -> Self:
+        names = [field.name for field in self.fields]
+        if len({*names, *ROW_KEYS}) < len(names) + len(ROW_KEYS):
+            raise ValueError(f"field names must differ from each other and from {ROW_KEYS}")
+        if not all(name.isprintable() for name in names):
+            raise ValueError("a field's name has a control character")
+        if any(field.rules if self.method == "paper" else field.path for field in self.fields):
+            raise ValueError("the paper's method has paths, and the default one has rules")
+        return self
