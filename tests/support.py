@@ -87,3 +87,8 @@ class Cli:
         return subprocess.Popen(
             [*LOGOSDB, *map(str, arguments)], **(streams | {"env": environment} | options)
         )
+
+
+def is_pinned(manual):
+    """Whether a manual's folder is of the version that MANUAL_FIGURES counts."""
+    return any(manual.parents[4].glob(f"{manual.parent.name}*.pinned"))

@@ -30,7 +30,7 @@ def is_binary(head: bytes) -> bool:
     if head.startswith(_SIGNATURES):
         return True
     controls = len(_CONTROL_BYTE.findall(head))
-    return controls * 20 > len(head) and not _is_utf16(head) and not begins_as_html(head)
+    return controls > max(8, len(head) // 20) and not _is_utf16(head) and not begins_as_html(head)
 
 
 def begins_as_html(head: bytes) -> bool:

@@ -9,6 +9,7 @@ from urllib.parse import quote
 from logosdb.dom.limits import MAX_PAGE_BYTES, TOO_LARGE
 from logosdb.dom.sniffing import HEAD_BYTES, begins_as_html, is_binary
 from logosdb.errors import SourceError
+from logosdb.ingest.archive import is_archive
 from logosdb.ingest.documents import Document, Kind, Reading, SiteSource, Tally
 from logosdb.ingest.mirrors import File, read_mirror
 from logosdb.ingest.options import SourceOptions
@@ -35,6 +36,7 @@ def read_folder(folder: Path, options: SourceOptions, progress: Progress) -> Rea
     reading.seen = len(files) + sum(reading.skipped.counts.values())
     if read_mirror(top, files, options, reading):
         return reading
+    _refuse_folder_of_archives(reading.source, files)
     scope = Scope(options.scope or base_url)
     source = printable_path(str(top))
     site = SiteSource(name, source, scope, [], base_url=base_url, partial=options.partial)
@@ -45,6 +47,16 @@ def read_folder(folder: Path, options: SourceOptions, progress: Progress) -> Rea
             reading.skipped.add("out of scope", file.path)
     reading.sites.append(site)
     return reading
+
+
+def _refuse_folder_of_archives(folder: str, files: list[File]) -> None:
+    if any(file.is_page for file in files):
+        return
+    if archive := next((file for file in files if is_archive(file.real)), None):
+        raise SourceError(
+            f"There is no HTML page in {folder}, but there are web archives. "
+            f"Name those files instead of their folder, such as {Path(folder, archive.path)}."
+        )
 
 
 def printable_path(path: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 import shutil
-import warnings
+import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -27,6 +27,10 @@ _OWN_TIMEOUT_MS = 3_600_000
 # kglite cuts `*` off at 10 hops, so users' patterns get a bound that no path reaches.
 _MANY_HOPS = 99_999_989
 _CUT_OFF = "without an upper bound"
+_NEW_PROPERTY = (
+    "\nOn the embedded engine, a pattern's {...} takes only properties that its label has had."
+    " Use WHERE to test another, and SET to add one."
+)
 _NAMED_PAGE = "MATCH (p:LogosPage) WHERE 'name' IN keys(p) RETURN p.id LIMIT 1"
 
 
@@ -74,14 +78,18 @@ class EmbeddedEngine:
 
     def _load(self) -> kglite.KnowledgeGraph:
         try:
-            graph = kglite.load(str(self._path), write_budget=None)
-        except kglite.FileFormatError as error:
-            raise StoreError(
-                f"{self.location} is not a logosdb database, or is damaged, or comes from a newer"
-                " release. It was left as it is. Name another with --db."
-            ) from error
+            graph = kglite.load(str(self._path), write_budget=None, defer_index_rebuild=True)
         except (kglite.KgError, OSError) as error:
-            raise StoreError(f"Cannot open {self.location}: {error}") from error
+            # Loading writes temporary files, and kglite calls a failure of that a bad format.
+            if isinstance(error, kglite.FileFormatError) and "os error" not in str(error):
+                raise StoreError(
+                    f"{self.location} is not a logosdb database, or is damaged, or comes from a"
+                    " newer release. It was left as it is. Name another with --db."
+                ) from error
+            raise StoreError(
+                f"Cannot open {self.location}: {error}. Check its permissions, and the room in"
+                f" {tempfile.gettempdir()} (TMPDIR names another folder)."
+            ) from error
         graph.set_auto_vacuum(None)  # a vacuum changes element ids, so it waits for the save
         return graph
 
@@ -145,10 +153,8 @@ class EmbeddedEngine:
         graph = self._open_graph
         mode = self._path.stat().st_mode if self._path.exists() else None
         try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore", kglite.MappedFallbackWarning)
-                graph.vacuum()
-                graph.save(str(self._path))
+            graph.vacuum()
+            graph.save(str(self._path), layout="compact")  # a quarter of the default's size
         except (kglite.KgError, OSError) as error:
             free = shutil.disk_usage(self._path.parent).free // 2**20
             raise StoreError(
@@ -196,13 +202,9 @@ class EmbeddedEngine:
             raise QueryError(NEEDS_WRITE) from error
         except kglite.CypherTimeoutError as error:
             raise TimeoutError from error
-        except kglite.SchemaError as error:
-            raise QueryError(
-                f"{error}\nOn the embedded engine, a pattern's {{...}} takes only properties that"
-                " its label has had. Use WHERE to test another, and SET to add one."
-            ) from error
         except (kglite.KgError, TypeError, ValueError, OverflowError) as error:
-            raise QueryError(str(error)) from error
+            hint = _NEW_PROPERTY if "Unknown property" in str(error) else ""
+            raise QueryError(f"{error}{hint}") from error
         finally:
             graph.read_only(False)
         if not isinstance(result, kglite.ResultView):

@@ -96,7 +96,7 @@ class Engine(Protocol):
 
 def open_engine(location: str | os.PathLike[str]) -> Engine:
     text = os.fspath(location)
-    scheme = re.match(r"([a-z][a-z+]+)://", text, re.IGNORECASE)
+    scheme = re.match(r"([a-z][a-z0-9+]+)://", text, re.IGNORECASE)
     if scheme is None:
         from logosdb.store.embedded import EmbeddedEngine
 

@@ -22,10 +22,8 @@ _OWN_NAMES = {
     *_PRIVATE_OF_LABEL,
     *_PRIVATE_OF_TYPE,
 }
-_UNKNOWN_NAME = re.compile(
-    r"(?:unknown (?:node label|relationship type)|property|label|relationship type|property key)"
-    r"(?: name is:)? ['`]?(\w+)"
-)
+_ABOUT_UNKNOWN = re.compile("unknown|does not exist|which no")
+_QUOTED_NAME = re.compile(r"['`](\w+)['`]")
 
 
 class QueryResult(list[Row]):
@@ -45,7 +43,10 @@ def run_query(
         raise QueryError(
             f"A query has at most {MAX_QUERY_CHARACTERS:,} characters. Pass data as parameters."
         )
-    if not code_only(cypher).strip():
+    statement, _, more = code_only(cypher).partition(";")
+    if more.strip():
+        raise QueryError("This is more than one statement. Run them one by one.")
+    if not statement.strip():
         raise QueryError('The query is empty. Try "MATCH (p:Page) RETURN p.path LIMIT 10".')
     if not 0 < timeout < 1e9:
         raise QueryError("The timeout must be a positive number of seconds.")
@@ -72,7 +73,7 @@ def run_query(
 
 def _is_news(warning: str) -> bool:
     """Engines warn of names that no node has yet, which is no slip where the name is ours."""
-    name = _UNKNOWN_NAME.search(warning)
+    name = _ABOUT_UNKNOWN.search(warning) and _QUOTED_NAME.search(warning)
     return not (name and name[1] in _OWN_NAMES)
 
 

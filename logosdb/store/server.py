@@ -11,6 +11,7 @@ from urllib.parse import unquote
 
 import neo4j
 import neo4j.graph
+import neo4j.time
 from neo4j.exceptions import AuthError, DriverError, Neo4jError
 from platformdirs import user_state_path
 
@@ -158,6 +159,9 @@ class ServerEngine:
             return GraphPath(
                 list(map(self.plain, value.nodes)), list(map(self.plain, value.relationships))
             )
+        if isinstance(value, neo4j.time.Duration):  # as the embedded engine gives it
+            parts = {"months": value.months, "days": value.days, "seconds": value.seconds}
+            return parts | ({"nanoseconds": value.nanoseconds} if value.nanoseconds else {})
         return value
 
     def close(self) -> None:

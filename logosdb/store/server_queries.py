@@ -35,7 +35,11 @@ def answer(
     if summary.plan and not rows:
         columns = ["operation", "details"]
         rows = [dict(zip(columns, step, strict=True)) for step in _steps(summary.plan)]
-    notices = [s.status_description for s in summary.gql_status_objects if s.is_notification]
+    notices = [
+        re.sub(r"^warn: (?:[^.]*\. (?=The ))?", "", status.status_description)
+        for status in summary.gql_status_objects
+        if status.is_notification
+    ]
     counts = {name: getattr(summary.counters, name) for name in CHANGES}
     return Answer(columns, rows, notices, {name: n for name, n in counts.items() if n})
 
