@@ -1,6 +1,9 @@
 import os
 import shutil
 import subprocess
+import sys
+
+import pytest
 
 from tests.archive.building import SITE, gzipped, page, redirect, response, write
 from tests.crawl.server import Server, files_in
@@ -49,3 +52,18 @@ def test_wgets_warc_of_the_postgresql_manual_has_its_folders_figures(cli, manual
         server.stop()
     (site,) = cli.json("ingest", tmp_path / "manual.warc.gz", "--dom", "none")["sites"]
     assert figures(site) == MANUAL_FIGURES["postgresql"]
+
+
+def test_a_folder_of_archives_says_to_name_them(cli, make_site):
+    folder = make_site({"archive/a.warc": page("/")})
+    assert "Name those files" in " ".join(cli("ingest", folder, code=1).stderr.split())
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_file_whose_name_is_not_utf8(db, tmp_path):
+    path = tmp_path / os.fsdecode(b"caf\xe9.warc")
+    path.write_bytes(page("/"))
+    db.ingest(path)
+    assert db.query("MATCH (s:Site) RETURN s.source AS source") == [
+        {"source": f"{tmp_path}/caf%E9.warc"}
+    ]

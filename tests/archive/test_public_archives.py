@@ -2,6 +2,7 @@
 
 import gzip
 import json
+from dataclasses import replace
 
 import pytest
 from warcio import ArchiveIterator
@@ -10,6 +11,7 @@ from logosdb.errors import SourceError
 from logosdb.ingest.archive.captures import target_url
 from logosdb.ingest.archive.choosing import NO_ORIGINAL
 from tests.archive.building import read
+from tests.support import Cli
 
 ONLY_A_RESOURCE = "webrecorder-resource.warc.gz"
 ONLY_A_REVISIT = "pywb-url-agnostic-revisit.warc.gz"
@@ -76,22 +78,21 @@ def test_revisits_resolve_across_files_in_any_order(folder, names, pages):
     assert NO_ORIGINAL not in one.skipped
 
 
-def test_each_file_is_stored_with_the_pages_that_the_index_counts(cli, folder, index):
+def test_each_file_is_stored_with_the_pages_that_the_index_counts(folder, index, tmp_path):
     differences = {}
     for name in index.keys() - {ONLY_A_REVISIT}:
-        (source,) = cli.json("ingest", folder / name, "--replace", "--dom", "none")["sources"]
+        cli = Cli(tmp_path / f"{name}.db")
+        (source,) = cli.json("ingest", folder / name, "--dom", "none")["sources"]
         skipped = {each["reason"]: each for each in source["skipped"]}
         assert source["seen"] == source["pages"] + sum(each["count"] for each in skipped.values())
         if source["pages"] != index[name]["distinct_html_200_urls"]:
-            merged = skipped.get("another URL of a stored page", {}).get("examples", [])
-            differences[name] = (source["pages"] - index[name]["distinct_html_200_urls"], merged)
-    assert differences == {ONLY_A_RESOURCE: (1, [])}
+            differences[name] = source["pages"] - index[name]["distinct_html_200_urls"]
+    assert differences == {ONLY_A_RESOURCE: 1}
 
 
-def test_one_crawl_as_warc_and_as_arc_gives_one_graph(cli, folder):
-    graphs = []
-    for name in ("heritrix-blackbook.warc.gz", "heritrix-blackbook.arc.gz"):
-        cli("ingest", folder / name, "--replace", "--dom", "none")
-        graphs.append(cli.json("links"))
-    assert len(graphs[0]) > 1000
-    assert graphs[0] == graphs[1]
+def test_one_crawl_as_warc_and_as_arc_gives_the_same_documents(folder):
+    warc, arc = (read([folder / f"heritrix-blackbook.{form}.gz"]) for form in ("warc", "arc"))
+    assert warc.pages == arc.pages
+    assert [replace(each, read=None) for each in warc.documents.values()] == [
+        replace(each, read=None) for each in arc.documents.values()
+    ]

@@ -123,6 +123,14 @@ def test_an_interrupted_httrack_gives_an_incomplete_site(cli, mirror, tmp_path):
     assert "HTTrack has not finished" in summary["warnings"][0]
 
 
+def test_a_page_that_httrack_fetched_but_has_not_written_is_unvisited(cli, hosts, mirror, tmp_path):
+    folder = shutil.copytree(mirror("httrack"), tmp_path / "copy")
+    (host_folder(folder) / "about.html").unlink()
+    cli("ingest", folder)
+    targets = [link["target"] for link in cli.json("links", "--type", "unvisited")]
+    assert targets.count(f"{hosts.url}about") == 2
+
+
 def test_a_folder_within_an_httrack_mirror_is_that_part_of_the_site(cli, hosts, mirror):
     cli("ingest", host_folder(mirror("httrack")) / "docs")
     pages = {page["path"]: page["url"] for page in cli.json("pages")}

@@ -1,5 +1,6 @@
 """Reading files into one collection of captures, with a count of every record."""
 
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,7 +10,7 @@ from logosdb.errors import SourceError
 from logosdb.ingest.archive.bodies import Spool
 from logosdb.ingest.archive.captures import Capture, read_capture, target_url
 from logosdb.ingest.archive.containers import ZIP_ERRORS, Part, Seeds, Unreadable, parts_of
-from logosdb.ingest.archive.headers import Fields, parse_fields
+from logosdb.ingest.archive.headers import Fields, parse_fields, text_of
 from logosdb.ingest.archive.limits import MAX_FAULTS, Budget, FileLimitError
 from logosdb.ingest.archive.methods import Methods, Request, read_request
 from logosdb.ingest.archive.records import Fault, Record, RecordReader
@@ -59,7 +60,7 @@ class Collection:
         """Yields how many of the file's bytes are done, each time that they grow."""
         done = 0
         with path.open("rb") as file:
-            for _ in self._read_parts(str(path), file, Budget(path.stat().st_size)):
+            for _ in self._read_parts(name_of(path), file, Budget(path.stat().st_size)):
                 if file.tell() > done:
                     yield (done := file.tell())
 
@@ -139,6 +140,11 @@ class Collection:
         if fault.lost:
             self.seen += 1
             self.skipped.add("damaged record", where)
+
+
+def name_of(path: Path) -> str:
+    """A path as text that can be printed and stored, whatever its bytes."""
+    return text_of(os.fsencode(path))
 
 
 def _own_fields(record: Record) -> Fields:

@@ -11,7 +11,7 @@ from logosdb.errors import SourceError
 from logosdb.ingest.archive.bodies import Spool
 from logosdb.ingest.archive.captures import Capture, target_url
 from logosdb.ingest.archive.choosing import document_of, latest_captures, share_latest_bodies
-from logosdb.ingest.archive.collection import Collection
+from logosdb.ingest.archive.collection import Collection, name_of
 from logosdb.ingest.archive.headers import Fields
 from logosdb.ingest.archive.sites import Host, Redirects, divide
 from logosdb.ingest.documents import Document, Kind, Reading
@@ -57,7 +57,7 @@ def _read_files(collection: Collection, files: list[Path], progress: Progress) -
 
 def _source(files: list[Path]) -> str:
     """The same for the same files, and short for many."""
-    named = ", ".join(map(str, files[:_FILES_NAMED]))
+    named = ", ".join(map(name_of, files[:_FILES_NAMED]))
     if len(files) <= _FILES_NAMED:
         return named
     digest = hashlib.sha256(b"\0".join(map(os.fsencode, files))).hexdigest()[:12]
@@ -148,12 +148,12 @@ def _no_page(collection: Collection, documents: Mapping[str, Document], source: 
         )
     counts = "; ".join(f"{reason}: {count:,}" for reason, count in sorted(found.counts.items()))
     flaws = [f"The page {c.url} {c.flaw}." for c in collection.captures if c.refusal and c.flaw]
-    damage = "".join(
-        f" {text}"
-        for text in [*collection.unread, *collection.damage.values(), *flaws][:_FILES_NAMED]
-    )
+    faults = [*collection.unread, *collection.damage.values(), *flaws][:_FILES_NAMED]
     records = f"{collection.seen:,} record{'s' * (collection.seen != 1)}"
-    return SourceError(
-        f"There is no HTML page in {source}, which holds {records} ({counts}).{damage} "
-        "If the crawl wrote other files, give them all in one command."
+    records += f" ({counts})" if counts else ""
+    advice = (
+        f"{' '.join(faults)} Use another copy of the archive, if there is one."
+        if faults
+        else "If the crawl wrote other files, give them all in one command."
     )
+    return SourceError(f"There is no HTML page in {source}, which gave {records}. {advice}")

@@ -14,7 +14,7 @@ from logosdb.ingest.archive.limits import MEMBER_BOMB, Budget, CutOffError, Dama
 from logosdb.ingest.codings import GZIP_MAGIC, salvage
 
 STEP = 64 * 1024
-_PACKED_STEP = 16 * 1024
+_FIRST_STEP = 16 * 1024
 _PREVIEW = 1024
 _GZIP = zlib.MAX_WBITS + 16
 _MEMBER = re.compile(re.escape(GZIP_MAGIC))
@@ -143,7 +143,7 @@ def preview(packed: bytes) -> bytes | None:
 
 def salvage_head(packed: bytes) -> bytes:
     """What the start of a damaged gzip member decodes to."""
-    return salvage(zlib.decompressobj(_GZIP).decompress, packed[:_PACKED_STEP])
+    return salvage(zlib.decompressobj(_GZIP).decompress, packed[:_FIRST_STEP])
 
 
 class GzipRuns:
@@ -184,7 +184,8 @@ class GzipRuns:
         inflater = zlib.decompressobj(_GZIP)
         size = 0
         while not inflater.eof:
-            data = self._packed.peek(_PACKED_STEP)
+            # Most members are small, and what is left of a step is copied for each.
+            data = self._packed.peek(STEP if size else _FIRST_STEP)
             before = inflater.copy() if self._packed.position > start else None
             try:
                 piece = inflater.decompress(data, STEP)

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from urllib.parse import unquote
 
+from logosdb.dom.sniffing import is_html
 from logosdb.ingest.archive.captures import target_url
 from logosdb.ingest.documents import Document, Kind
 from logosdb.ingest.mirrors import httrack_pages as pages
@@ -109,10 +110,10 @@ def _comment_url(head: bytes, scheme: str) -> str | None:
 
 def _mirror(inside: str, files: list[File], entries: list[Entry], folders: list[str]) -> Mirror:
     mirror = Mirror("HTTrack", inside, _origins(inside, files, entries, folders), escaped)
-    mirror.log = [entry.reply for entry in entries]
+    mirror.log = [_without_file(entry.reply) for entry in entries]
     asked = (reply.url for reply in mirror.log if not reply.url.endswith("/robots.txt"))
     mirror.start_url = next(asked, None)
-    replies = {reply.url: reply for reply in mirror.log}
+    replies = {entry.reply.url: entry.reply for entry in entries}
     for entry in entries:
         if not entry.place and entry.reply.kind is not Kind.RESOURCE:
             places = _error_places(entry) if mirror.origins else _places_without_host(entry)
@@ -138,6 +139,13 @@ def _mirror(inside: str, files: list[File], entries: list[Entry], folders: list[
         location = _stub_location(place, target, mirror)
         mirror.documents[place] = Document(mirror.urls[place], Kind.REDIRECT, location=location)
     return mirror
+
+
+def _without_file(reply: Document) -> Document:
+    """HTTrack notes a page's reply long before it writes the page, if it gets that far."""
+    if reply.kind is Kind.RESOURCE and reply.content_type and is_html(reply.content_type, b""):
+        return Document(reply.url, Kind.UNVISITED, reason="not in the mirror")
+    return reply
 
 
 def _as_url(path: str) -> str:

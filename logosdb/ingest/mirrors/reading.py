@@ -1,11 +1,11 @@
 """A mirror's files, as a site for each host that has a page."""
 
-import os
 import posixpath
 from collections import defaultdict
 from dataclasses import fields, replace
 from pathlib import Path
 
+from logosdb.ingest.archive.collection import name_of
 from logosdb.ingest.archive.sites import Host, Redirects, divide
 from logosdb.ingest.documents import Document, Kind, Reading, SiteSource, Tally
 from logosdb.ingest.mirrors.httrack import find_httrack_mirror
@@ -79,4 +79,4 @@ def _source(top: Path, mirror: Mirror, site: SiteSource) -> str:
     host = host_of(site.scope.prefix)
     folders = [folder for folder, origin in mirror.origins.items() if host_of(origin) == host]
     folder = top / min(folders) if folders and not mirror.inside else top
-    return os.fsencode(folder).decode(errors="backslashreplace")
+    return name_of(folder)
