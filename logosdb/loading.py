@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from typing import IO, TypeVar
 
 from logosdb.errors import LogosError, SourceError
-from logosdb.ingest.documents import Reading, SiteSource
+from logosdb.ingest.documents import Kind, Reading, SiteSource
 from logosdb.ingest.options import IngestOptions, SourceOptions
 from logosdb.ingest.pipeline import ParsedSite
 from logosdb.ingest.sources import sort_sources
@@ -17,7 +17,7 @@ from logosdb.ingest.summary import advice, replacement_notes, summarize_source
 from logosdb.progress import Progress
 from logosdb.store.pages import read_pages
 from logosdb.store.replacing import replacing
-from logosdb.store.sites import StoredSite, read_sites, read_stats
+from logosdb.store.sites import StoredSite, count_pages, read_sites, read_stats
 from logosdb.store.store import Store
 from logosdb.store.subgraphs import expand
 from logosdb.structure.kernel import check_kernel, derive
@@ -27,6 +27,7 @@ from logosdb_schema.rows import IngestSummary, SiteSummary
 T = TypeVar("T")
 
 AUTO_DOM_NODES = 200_000
+SUSPICIOUS_SHRINKING = 3
 
 
 def load(
@@ -89,8 +90,8 @@ class _Run:
         with self.store.writing(create=True):
             stored = [self._store(s, root, with_dom) for s, root in zip(sites, roots, strict=True)]
         for reading in readings:
-            if reading.after_storing:
-                reading.after_storing()
+            if reading.finish:
+                reading.finish()
         warnings = [warning for reading in readings for warning in reading.warnings]
         warnings += [hint for site in sites for hint in advice(site)]
         return IngestSummary(sites=stored, sources=sources, warnings=warnings)
@@ -105,11 +106,27 @@ class _Run:
                         " Ingest them one by one, with --site."
                     )
                 try:
-                    self.claim(site.name, site.source, complete=site.complete)
+                    old = self.claim(site.name, site.source, complete=site.complete)
+                    if old and reading.unit == "URLs":
+                        self._check_not_shrunk(old, site, reading)
                 except SourceError as error:
                     for warning in reading.warnings:  # they say why it is incomplete
                         error.add_note(warning)
                     raise
+
+    def _check_not_shrunk(self, old: StoredSite, site: SiteSource, reading: Reading) -> None:
+        """A maintenance notice or a challenge often comes with status 200, as a tiny whole site."""
+        before = count_pages(self.store.run, old.id)[0]
+        now = sum(document.kind is Kind.PAGE for document in site.documents)
+        if self.replace or now * SUSPICIOUS_SHRINKING > before:
+            return
+        if reading.finish:
+            reading.finish()  # so that the next run asks the site again
+        raise SourceError(
+            f"The crawl found {now:,} page(s) where {site.name!r} had {before:,}, so the copy of"
+            f" {old.ingested_at} was kept. The site may be down or may block the crawl."
+            " If it has really shrunk, use --replace."
+        )
 
     def _parse(self, sites: list[ParsedSite]) -> None:
         work = [(site, document) for site in sites for document in site.candidates]

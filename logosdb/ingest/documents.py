@@ -88,5 +88,5 @@ class Reading:
     sites: list[SiteSource]
     skipped: Tally = field(default_factory=Tally)
     warnings: list[str] = field(default_factory=list)
-    after_storing: Callable[[], None] | None = None
-    """Called once every site is safely in the database."""
+    finish: Callable[[], None] | None = None
+    """Called when what was read is needed no more: as a rule, once it is in the database."""

@@ -117,6 +117,8 @@ def _archive(path: Path) -> Path:
 def _not_found(source: str) -> str:
     if scheme := re.match(r"\w+://", source):
         return f"Cannot ingest from {scheme[0]}. Name a folder, an archive, or an http(s) URL."
+    if re.fullmatch(r"(localhost|[\d.]{7,})(:\d+)?(/.*)?", source):
+        return f"There is no folder or file {source!r}. To crawl it, write http://{source}"
     if re.fullmatch(r"[\w-]+(\.[\w-]+)*\.(?!gz|w?arc|wacz|zip|html?)[a-z]{2,}(/.*)?", source):
         return f"There is no folder or file {source!r}. To crawl it, write https://{source}"
     return f"There is no folder or file {source!r}. Check the path."

@@ -87,8 +87,8 @@ def crawl(state):
         settings = CrawlOptions(**{"delay": 0, **settings})
         with read_crawl(url, options or SourceOptions(), settings, state, progress) as reading:
             crawled = Crawled(reading)
-            if reading.after_storing:
-                reading.after_storing()
+            if reading.finish:
+                reading.finish()
         return crawled
 
     return run

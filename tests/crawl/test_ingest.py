@@ -6,17 +6,20 @@ import time
 
 import pytest
 
+import logosdb
 from tests.crawl.server import Reply, files_in, in_turn, page
 from tests.crawl.sites import varied_site
-from tests.support import MANUAL_FIGURES, figures
+from tests.support import ROOT
 
 URLS = "MATCH (u:Url) RETURN u.url AS url, u.http_status AS status, u.fetched_at AS at ORDER BY url"
 
 
-def test_the_postgresql_manual_has_its_folders_figures(serve, db, manuals):
+def test_the_postgresql_manual_has_its_folders_figures(serve, db, manuals, tmp_path):
     server = serve(fallback=files_in(manuals["postgresql"]))
     site = db.ingest(server.url, delay=0, concurrency=4, dom="none")
-    assert figures(site.stats()) == MANUAL_FIGURES["postgresql"]
+    with logosdb.open(tmp_path / "folder.db") as other:
+        folder = other.ingest(manuals["postgresql"], base_url=server.url, dom="none")
+        assert site.stats() == folder.stats()
     assert len(server.targets) == len(set(server.targets))
 
 
@@ -55,6 +58,28 @@ def test_a_failing_site_does_not_replace_a_good_copy(serve, cli, broken):
     assert cli.json("stats")["pages"] == 3
 
 
+def test_nor_does_a_maintenance_notice_that_answers_200(serve, cli):
+    server = serve({"/": page("a"), "/a": page("b"), "/b": page()})
+    cli("ingest", server.url, "--delay", 0)
+    server.routes["/"] = page()
+    assert "found 1 page(s) where" in cli("ingest", server.url, "--delay", 0, code=1).stderr
+    assert cli.json("stats")["pages"] == 3
+    server.routes["/"] = page("a")
+    assert "Resumed" not in cli("ingest", server.url, "--delay", 0).stderr
+    server.routes["/"] = page()
+    cli("ingest", server.url, "--delay", 0, "--replace")
+    assert cli.json("stats")["pages"] == 1
+
+
+@pytest.mark.parametrize(("faults", "complete"), [(1, True), (2, False)])
+def test_a_few_server_errors_are_broken_links_in_a_complete_site(serve, cli, faults, complete):
+    failing = {f"/{number}": Reply(status=500) for number in range(faults)}
+    server = serve({"/": page("a", *failing), "/a": page(), **failing})
+    assert "The server failed on" in cli("ingest", server.url, "--delay", 0).stderr
+    assert cli.json("sites")[0]["complete"] is complete
+    assert cli.json("stats")["links"]["broken"] == faults
+
+
 def test_a_limited_crawl_is_incomplete_until_it_goes_on(serve, cli):
     server = serve({"/": page("a"), "/a": page("b"), "/b": page()})
     assert "higher --max-pages" in cli("ingest", server.url, "--delay", 0, "--max-pages", 2).stderr
@@ -90,3 +115,17 @@ def test_ctrl_c_says_how_to_resume(serve, cli):
     assert "Run the same command to resume it" in errors
     cli("ingest", server.url)
     assert server.targets == ["/", "/a", "/a"]
+
+
+def test_the_docs_query_for_redirect_chains(serve, cli):
+    moved = {
+        "/old": Reply(status=301, headers={"Location": "/older"}),
+        "/older": Reply(status=302, headers={"Location": "/new"}),
+    }
+    server = serve({"/": page("old"), "/new": page(), **moved})
+    cli("ingest", server.url, "--delay", 0)
+    query = (ROOT / "docs/crawling.md").read_text("utf-8").split("```cypher")[1].split("```")[0]
+    assert cli.json("query", query) == [
+        {"page": "/", "named": f"{server.url}old", "reached": f"{server.url}new"}
+        | {"statuses": [301, 302, 200]}
+    ]

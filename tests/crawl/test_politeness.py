@@ -127,13 +127,13 @@ def test_the_wait_holds_for_the_other_urls_too(serve, crawl):
         (Reply(status=500), 3),
     ],
 )
-def test_retries_have_a_limit_and_leave_the_site_incomplete(serve, crawl, reply, requests):
+def test_retries_have_a_limit_and_a_busy_site_is_incomplete(serve, crawl, reply, requests):
     server = serve({"/": page("a", "b"), "/a": reply, "/b": page()})
     crawled = crawl(server.url)
     assert server.targets.count("/a") == requests
     document = crawled.documents["/a"]
     assert (document.kind, document.status) == (Kind.MISSING, reply.status)
-    assert (crawled.pages, crawled.site.complete) == ({"/", "/b"}, False)
+    assert (crawled.pages, crawled.site.complete) == ({"/", "/b"}, reply.status == 500)
     assert f"{server.url}a: HTTP {reply.status}" in crawled.warnings
 
 

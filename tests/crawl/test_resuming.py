@@ -136,7 +136,7 @@ def test_a_crawl_outlives_a_failure_to_store_it_and_an_outage(server, crawl, sta
     del server.routes["/robots.txt"]
     with read_crawl(*arguments) as reading:
         assert sorted(server.targets) == sorted(PAGES)
-    reading.after_storing()
+    reading.finish()
     assert list(state.iterdir()) == []
 
 

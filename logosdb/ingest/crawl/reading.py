@@ -88,9 +88,9 @@ def _crawl(
         reading.skipped.add("redirect from outside the scope", visit.url)
     reading.warnings = [*advise(run, journal.age()), *verdict.warnings]
     if verdict.finished:
-        reading.after_storing = journal.discard
+        reading.finish = journal.discard
     elif not run.stopped:
-        reading.after_storing = partial(journal.mark_stored, _limits(crawl))
+        reading.finish = partial(journal.mark_stored, _limits(crawl))
     return reading
 
 

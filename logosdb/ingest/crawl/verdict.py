@@ -15,7 +15,7 @@ from logosdb.ingest.crawl.wording import counted, same_command
 from logosdb.ingest.documents import Kind
 from logosdb.ingest.options import CrawlOptions
 
-_FEW_REFUSALS = 5
+_FEW = 5
 _MANY_ALIKE = 20
 
 
@@ -46,6 +46,7 @@ def judge(run: Run, crawl: CrawlOptions) -> Verdict:
         )
     else:
         _judge_refusals(run, verdict)
+    _judge_faults(run, verdict)
     _judge_failures(run, crawl, verdict)
     if run.listing and not run.listing.is_whole:
         verdict.complete = False
@@ -86,8 +87,7 @@ def _family(url: str) -> str:
 def _judge_refusals(run: Run, verdict: Verdict) -> None:
     """Many sites keep a few pages private. More than a few, and we have not seen the site."""
     refused = [visit for visit in run.visits if visit.trouble is Trouble.REFUSED]
-    pages = run.reused_pages + run.fetched_pages
-    if len(refused) >= max(min(pages, _FEW_REFUSALS), pages / 10):
+    if _more_than_a_few(refused, run):
         verdict.lacks(
             f"The site refused {_described(refused)}. {HOW_TO_LOG_IN} "
             "If they are private, leave them out with --exclude.",
@@ -95,10 +95,23 @@ def _judge_refusals(run: Run, verdict: Verdict) -> None:
         )
 
 
+def _judge_faults(run: Run, verdict: Verdict) -> None:
+    """A few URLs that always fail are broken links, which most large sites have."""
+    if failed := [visit for visit in run.visits if visit.trouble is Trouble.FAULT]:
+        verdict.warnings.append(
+            f"The server failed on {_described(failed)}. Pages behind them may be lacking."
+        )
+        verdict.complete &= not _more_than_a_few(failed, run)
+
+
+def _more_than_a_few(visits: list[Visit], run: Run) -> bool:
+    pages = run.reused_pages + run.fetched_pages
+    return len(visits) >= max(min(pages, _FEW), pages / 10)
+
+
 def _judge_failures(run: Run, crawl: CrawlOptions, verdict: Verdict) -> None:
     for trouble, sentence in (
         (Trouble.PASSING, f"Could not fetch {{}}. Run {same_command(crawl)} to try again."),
-        (Trouble.FAULT, "The server failed on {}. Pages behind them may be lacking."),
         (Trouble.UNREADABLE, "Could not read all of {}. --exclude leaves such URLs out."),
     ):
         failed = [it for it in run.visits if it.trouble is trouble and it.reason != STOPPED]
