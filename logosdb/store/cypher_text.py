@@ -11,9 +11,6 @@ _LOAD_CSV = re.compile(r"\bLOAD\s+CSV\b", re.IGNORECASE)
 _DOTTED_CALL = re.compile(r"\bCALL\s+(\w+(?:\s*\.\s*\w+)+)", re.IGNORECASE)
 _PLUGIN_FUNCTION = re.compile(r"\b(?:apoc|gds|genai)(?:\s*\.\s*\w+)+\s*\(", re.IGNORECASE)
 _SCHEMA_PROCEDURE = re.compile(r"db\.(labels|relationshipTypes|propertyKeys|schema\.\w+)", re.I)
-_OPEN_RANGE = re.compile(
-    r"-\s*\[[\w\s:|!&]*\*\s*(?P<low>\d*\s*\.\.)?(?=\s*(?:[\]{]|WHERE\b))", re.I
-)
 
 READS_OUTSIDE = "A read-only query reads no files or URLs, so {} needs --write."
 
@@ -48,11 +45,3 @@ def refuse_outside_reads(cypher: str) -> None:
 def refuse_procedure(name: str) -> None:
     if not _SCHEMA_PROCEDURE.fullmatch(name):
         raise QueryError(READS_OUTSIDE.format(f"the procedure {name}"))
-
-
-def with_upper_bounds(cypher: str, bound: int) -> str:
-    """The query with `bound` in each variable-length pattern that has no maximum."""
-    for found in reversed(list(_OPEN_RANGE.finditer(code_only(cypher)))):
-        maximum = str(bound) if found["low"] else f"1..{bound}"
-        cypher = cypher[: found.end()] + maximum + cypher[found.end() :]
-    return cypher

@@ -1,6 +1,5 @@
 """The embedded engine: kglite, holding one file's graph in memory. Saving is the commit."""
 
-import re
 import shutil
 import tempfile
 from collections.abc import Iterator, Mapping
@@ -11,7 +10,8 @@ from typing import Any, cast
 import kglite
 
 from logosdb.errors import QueryError, StoreError
-from logosdb.store.cypher_text import refuse_outside_reads, with_upper_bounds
+from logosdb.store.cypher_text import refuse_outside_reads
+from logosdb.store.embedded_dialect import column_name, mended
 from logosdb.store.embedded_values import plain_value
 from logosdb.store.engine import (
     CHANGES,
@@ -24,8 +24,6 @@ from logosdb.store.engine import (
 )
 
 _OWN_TIMEOUT_MS = 3_600_000
-# kglite cuts `*` off at 10 hops, so users' patterns get a bound that no path reaches.
-_MANY_HOPS = 99_999_989
 _CUT_OFF = "without an upper bound"
 _NEW_PROPERTY = (
     "\nOn the embedded engine, a pattern's {...} takes only properties that its label has had."
@@ -178,7 +176,7 @@ class EmbeddedEngine:
                 "On the embedded engine, setting a page's `name` would overwrite its title."
                 " Nothing was changed. Use another property, such as `nickname`."
             )
-        columns = [re.sub(rf"(?<=\*)1\.\.{_MANY_HOPS}|{_MANY_HOPS}", "", c) for c in result.columns]
+        columns = list(map(column_name, result.columns))
         rows = [
             {name: row[column] for name, column in zip(columns, result.columns, strict=True)}
             for row in result.to_list()
@@ -194,7 +192,7 @@ class EmbeddedEngine:
         graph.read_only(not write)
         try:
             result = graph.cypher(
-                with_upper_bounds(cypher, _MANY_HOPS),
+                mended(cypher),
                 params=dict(parameters),
                 timeout_ms=max(1, round(timeout * 1000)),
             )

@@ -55,7 +55,33 @@ def test_variable_length_patterns_are_never_cut_off(db, pattern, count):
     assert db.query(query) == [{"n": count, "s": "-[*]"}]
 
 
-def test_nor_are_they_inside_an_expression(db):
+@pytest.mark.parametrize(
+    "match",
+    [
+        "(p:Page)-[l:LINKS_TO]->() MATCH (p)-[:HAS_ANCHOR]->(:Anchor {order: l.order})",
+        "(p:Page)-[:LINKS_TO]->(:Page|Url {site: p.site})",
+    ],
+)
+def test_a_value_in_a_pattern_is_never_silently_null(db, location, match):
+    if "://" in location:
+        assert db.query(f"MATCH {match} RETURN count(*) AS n") == [{"n": 15}]
+    else:
+        with pytest.raises(LogosError, match="Move that comparison to a WHERE"):
+            db.query(f"MATCH {match} RETURN count(*) AS n")
+
+
+def test_values_that_a_pattern_can_take(db):
+    db.query(
+        "MATCH (p:Page {path: '0.html'})-[l:LINKS_TO]->(q) MATCH (t:Page {depth: q.depth})"
+        " CREATE (p)-[:COPY {text: l.text}]->(t)",
+        write=True,
+    )
+    assert db.query("MATCH ()-[c:COPY]->(t) RETURN c.text, t {.path}") == [
+        {"c.text": "link", "t": {"path": "1.html"}}
+    ]
+
+
+def test_an_open_range_inside_an_expression_is_whole_too(db):
     test = "EXISTS { (a)-[:PARENT_OF*]->(:Page {path: '14.html'}) }"
     assert db.query(f"MATCH (a:Page {{path: '0.html'}}) RETURN {test}") == [{test: True}]
 
