@@ -7,11 +7,9 @@ process of its own, with no delay between requests, and the server counts the pa
 """
 
 import argparse
-import os
 import random
 import shutil
 import statistics
-import subprocess
 import sys
 import tempfile
 import threading
@@ -19,6 +17,8 @@ import time
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+
+from measuring import LOGOSDB, measure
 
 CRAWL_ALONE = """
 import pathlib, sys
@@ -95,11 +95,10 @@ def generate(folder: Path, pages: int) -> Path:
 
 
 def commands(url: str, concurrency: int, scrapy: str | None, work: Path) -> dict[str, list[str]]:
-    logosdb = [sys.executable, "-c", "from logosdb_cli.main import app; app()"]
     flags = ["--delay", "0", "--concurrency", str(concurrency), "--db", "logos.db"]
     tools = {
         "logosdb, the crawl alone": [sys.executable, "-c", CRAWL_ALONE, url, str(concurrency)],
-        "logosdb ingest --dom none": [*logosdb, "ingest", url, "--dom", "none", *flags],
+        "logosdb ingest --dom none": [*LOGOSDB, "ingest", url, "--dom", "none", *flags],
     }
     if wget := shutil.which("wget"):
         tools["wget (one connection)"] = [wget, "-q", "-r", "-l", "inf", "--follow-tags=a", url]
@@ -109,21 +108,9 @@ def commands(url: str, concurrency: int, scrapy: str | None, work: Path) -> dict
     return tools
 
 
-def measure(command: list[str], work: Path) -> tuple[float, float]:
-    """Seconds, and peak memory in MiB, which never reads below that of this process."""
-    with tempfile.TemporaryDirectory(dir=work) as folder, tempfile.TemporaryFile() as output:
-        environment = os.environ | {"no_proxy": "127.0.0.1"}
-        began = time.perf_counter()
-        process = subprocess.Popen(
-            command, cwd=folder, env=environment, stdout=output, stderr=output
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - began
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode not in (0, 8):  # wget ends with 8 after any broken link
-            output.seek(0)
-            sys.exit(f"{command[0]} failed:\n{output.read().decode(errors='replace')}")
-    return seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+def measure_afresh(command: list[str], work: Path) -> tuple[float, float]:
+    with tempfile.TemporaryDirectory(dir=work) as folder:
+        return measure(command, Path(folder), fine=(0, 8))  # wget ends with 8 after a broken link
 
 
 def main() -> None:
@@ -147,7 +134,7 @@ def main() -> None:
         for server.latency in options.latency:
             for tool, command in tools.items():
                 server.pages.clear()
-                runs = [measure(command, work) for _ in range(options.runs)]
+                runs = [measure_afresh(command, work) for _ in range(options.runs)]
                 seconds, memory = map(statistics.median, zip(*runs, strict=True))
                 row = f"{tool} | {len(server.pages):,} | {seconds:.1f} | {memory:.0f}"
                 print(f"| {server.latency * 1000:g} ms | {row} |", flush=True)
