@@ -38,6 +38,12 @@ def alike(node: Node, tag: str) -> bool:
     return node.tag == tag if tag else node.tag == TEXT and bool(node.text)
 
 
+def image_before(node: Node) -> str:
+    """The address of the first image in the element before the node."""
+    images = node.previous.by_tag.get("img") if node.previous else None
+    return images[0].attributes.get("src", "") if images else ""
+
+
 def _alike_test(tag: str) -> str:
     return node_test(tag) if tag else "text()[normalize-space()]"
 
@@ -157,6 +163,26 @@ MEANINGS: dict[Test, Meaning] = {
         lambda node, c: any(c.value in child.classes for child in node.children),
         lambda c: f"*[{_has_class(c)}]",
         "holding an element with class {value!r}",
+    ),
+    "children": Meaning(
+        lambda node, c: sum(child.tag != TEXT for child in node.children) >= c.number,
+        lambda c: f"count(*)>={c.number}",
+        "holding at least {number} elements",
+    ),
+    "descendant": Meaning(
+        lambda node, c: any(below is not node for below in node.by_tag.get(c.value, ())),
+        lambda c: f".//{node_test(c.value)}",
+        "with {element} somewhere inside",
+    ),
+    "descendant_class": Meaning(
+        lambda node, c: any(c.value in below.classes for below in node.elements[1:]),
+        lambda c: f".//*[{_has_class(c)}]",
+        "with class {value!r} somewhere inside",
+    ),
+    "image": Meaning(
+        lambda node, c: image_before(node) == c.value,
+        lambda c: f"preceding-sibling::*[1]/descendant-or-self::img[1]/@src={literal(c.value)}",
+        "after the image {value!r}",
     ),
     "after": Meaning(
         lambda node, c: node.text_before == c.value,

@@ -62,7 +62,7 @@ def lines_of(node: Node) -> list[list[Node]]:
 
 def cut(text: str, reading: Reading) -> list[str]:
     for marker in reading.after:
-        text = text.split(marker, 1)[-1]
+        text = text.partition(marker)[2]
     if reading.after_last:
         text = text.split(reading.after_last)[-1]
     if reading.before:

@@ -32,17 +32,19 @@ _LIBRARY = f"""
     <xsl:value-of select="' '"/><xsl:apply-templates mode="text"/><xsl:value-of select="' '"/>
   </xsl:template>
   <xsl:template name="after">
-    <xsl:param name="text"/><xsl:param name="marker"/><xsl:param name="last" select="false()"/>
+    <xsl:param name="text"/><xsl:param name="marker"/>
+    <xsl:value-of select="substring-after($text, $marker)"/>
+  </xsl:template>
+  <xsl:template name="after-last">
+    <xsl:param name="text"/><xsl:param name="marker"/>
     <xsl:choose>
-      <xsl:when test="not(contains($text, $marker))"><xsl:value-of select="$text"/></xsl:when>
-      <xsl:when test="$last">
-        <xsl:call-template name="after">
+      <xsl:when test="contains($text, $marker)">
+        <xsl:call-template name="after-last">
           <xsl:with-param name="text" select="substring-after($text, $marker)"/>
           <xsl:with-param name="marker" select="$marker"/>
-          <xsl:with-param name="last" select="true()"/>
         </xsl:call-template>
       </xsl:when>
-      <xsl:otherwise><xsl:value-of select="substring-after($text, $marker)"/></xsl:otherwise>
+      <xsl:otherwise><xsl:value-of select="$text"/></xsl:otherwise>
     </xsl:choose>
   </xsl:template>
   <xsl:template name="before">
@@ -115,11 +117,11 @@ def _read(reading: Reading, *, itself: bool = False) -> Iterator[_Xml]:
     yield _XSL.variable(
         name="text0", select="normalize-space(translate($raw, $wide-spaces, $spaces))"
     )
-    cuts = [("after", marker, {}) for marker in reading.after]
-    cuts += [("after", reading.after_last, {"last": "true()"})] if reading.after_last else []
-    cuts += [("before", reading.before, {})] if reading.before else []
-    for number, (template, marker, more) in enumerate(cuts):
-        call = _call(template, text=f"$text{number}", marker=literal(marker), **more)
+    cuts = [("after", marker) for marker in reading.after]
+    cuts += [("after-last", reading.after_last)] if reading.after_last else []
+    cuts += [("before", reading.before)] if reading.before else []
+    for number, (template, marker) in enumerate(cuts):
+        call = _call(template, text=f"$text{number}", marker=literal(marker))
         yield _XSL.variable(call, name=f"text{number + 1}")
     yield _call("values", text=f"$text{len(cuts)}", marker=literal(reading.split or ""))
 

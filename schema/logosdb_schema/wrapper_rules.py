@@ -56,6 +56,10 @@ Test = Literal[
     "next",
     "child",
     "child_class",
+    "children",
+    "descendant",
+    "descendant_class",
+    "image",
     "after",
     "after_prefix",
     "heading",
@@ -72,6 +76,7 @@ _TESTS_WITHOUT_VALUE = (
     "previous",
     "next",
     "digit",
+    "children",
     "attribute_prefix",
 )
 

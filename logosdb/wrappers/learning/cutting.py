@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from os.path import commonprefix
 
 from logosdb.dom.xhtml import xml_text
 from logosdb.wrappers.occurrences import spans
@@ -24,7 +23,7 @@ def learn_cut(
     `others` are the same node's texts on unlabelled pages. Markers that they have too are the
     template's, and are preferred.
     """
-    plain = reading.model_copy(update=dict(after=(), after_last=None, before=None, split=None))
+    plain = uncut(reading)
     if all([text] == list(values) for text, values in pairs):
         return plain
     parts = [_around(text, values) for text, values in pairs]
@@ -35,7 +34,7 @@ def learn_cut(
     fitting = []
     for after, after_last in _starts(heads):
         for before in _ends(tails, wordy):
-            steps = dict(after=after, after_last=after_last, before=before, split=split)
+            steps = {"after": after, "after_last": after_last, "before": before, "split": split}
             trial = plain.model_copy(update=steps)
             markers = [m for m in (*after, after_last, before, split) if m]
             if all(xml_text(m) == m for m in markers) and all(
@@ -43,6 +42,17 @@ def learn_cut(
             ):
                 fitting.append((_rarity(markers, others), len(fitting), trial))
     return min(fitting)[2] if fitting else None
+
+
+def uncut(reading: Reading) -> Reading:
+    return Reading(**reading.model_dump(include={"attribute", "absolute", "line", "without"}))
+
+
+def shared_start(texts: Sequence[str]) -> str:
+    first, last = min(texts), max(texts)
+    return first[
+        : next((n for n, (a, b) in enumerate(zip(first, last, strict=False)) if a != b), len(first))
+    ]
 
 
 def _rarity(markers: list[str], others: Sequence[str]) -> int:
@@ -66,14 +76,15 @@ def _starts(heads: list[str]) -> Iterator[tuple[tuple[str, ...], str | None]]:
     if not heads:
         yield (), None
         return
-    shared = commonprefix([head[::-1] for head in heads])[::-1]
+    shared = shared_start([head[::-1] for head in heads])[::-1]
     tokens = _TOKEN.findall(shared)[-4:]
     endings = ["".join(tokens[-count:]).lstrip() or " " for count in range(1, len(tokens) + 1)]
     # A word names the value, as in "no. 4711"; a sign or a space merely parts it from another.
     named = [ending for ending in endings if re.search(r"[^\W\d]", ending)]
     signs = [ending for ending in endings if not re.search(r"\w", ending)]
     signs += [" "] if shared.endswith(" ") else []
-    for marker in [*named, *signs]:
+    is_label = re.search(r"[\w:：.#=$€£¥]\s*$", shared)
+    for marker in [*named, *signs] if is_label else [*signs, *named]:
         yield (marker,), None
     for marker in signs:
         if 1 < (count := heads[0].count(marker)) <= _MOST_SKIPS:
@@ -90,7 +101,7 @@ def _ends(tails: list[str], wordy: bool) -> Iterator[str | None]:
     if not tails:
         yield None
         return
-    shared = commonprefix(tails)
+    shared = shared_start(tails)
     space = [" "] if shared.startswith(" ") else []
     tokens = _TOKEN.findall(shared)[:4]
     openings = ["".join(tokens[:count]).rstrip() for count in range(1, len(tokens) + 1)]

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 
 from logosdb.dom.xhtml import xml_text
-from logosdb.wrappers.conditions import alike
+from logosdb.wrappers.conditions import alike, image_before
 from logosdb.wrappers.learning.names import class_strength, stable_prefix
 from logosdb.wrappers.literals import is_plain_name
 from logosdb.wrappers.nodes import TEXT, Node
@@ -21,7 +21,7 @@ _Facts = Iterator[tuple[Condition, float]]
 
 LABEL_TESTS = frozenset({"after", "after_prefix", "heading", "opens"})
 NAME_TESTS = frozenset({"class", "class_prefix", "attribute", "attribute_prefix"})
-ICON_TESTS = frozenset({"previous_class", "child_class"})
+ICON_TESTS = frozenset({"previous_class", "child_class", "image"})
 PLACE_TESTS = frozenset({"position", "last", "previous", "next"})
 CONTENT_TESTS = frozenset({"contains", "digit", "before", "child"})
 
@@ -50,6 +50,9 @@ def describe(node: Node, top: Node, origin: Node | None) -> Description:
             break
         decay = _DECAY ** max(level - (node.tag == TEXT), 0)
         facts = [*names(vertex, level), *_place(vertex, level)]
+        if vertex is top:
+            # Among a record's siblings, only the neighbours are the same from record to record.
+            facts = [fact for fact in facts if fact[0].test not in ("position", "last")]
         if level <= _LABEL_HEIGHT:
             facts += labels(vertex, level)
         if level <= 1:
@@ -98,7 +101,7 @@ def _attribute(node: Node, level: int, name: str, value: str) -> _Facts:
         strength = 0.7
     if name in ("href", "src"):
         start = _URL_START.match(value)
-        if start and start[0]:
+        if start and start[0].endswith(("/", "?", ":")):
             yield Condition(level, "attribute_prefix", start[0], name), 0.9
     elif 0 < len(value) <= 80:
         prefix = stable_prefix(value) if name in _NAMING_ATTRIBUTES else None
@@ -134,6 +137,12 @@ def _icons(node: Node, level: int) -> _Facts:
     for name in node.previous.classes[:4] if node.previous else ():
         share = 0.3 if node.previous and node.previous.text else 0.6
         yield Condition(level, "previous_class", name), class_strength(name) * share
+    if (
+        node.previous
+        and not node.previous.text
+        and 0 < len(image := image_before(node).strip()) < 200
+    ):
+        yield Condition(level, "image", image), 2.4
     for child in node.children[:3]:
         for name in child.classes[:4]:
             share = 0.15 if child.text else 0.6
@@ -156,11 +165,11 @@ def labels(node: Node, level: int) -> _Facts:
     if inline := re.match(r"[^:：]{2,40}[:：]", opening):
         opening = inline[0]
     first = next((child for child in node.children if child.text), node)
-    if strength := _label_strength(opening, first.tag in _LABEL_TAGS and first.text != node.text):
-        # Unless it ends in a colon, what the value's own node opens with is the value.
-        if inline or opening != node.text:
-            for stem, share in [(opening, 0.95), *_stems(opening)]:
-                yield Condition(level, "opens", stem), strength * share * 0.95
+    strength = _label_strength(opening, first.tag in _LABEL_TAGS)
+    # Unless it ends in a colon, a node's only text is the value, and no label.
+    if strength and (inline or opening != node.text):
+        for stem, share in [(opening, 0.95), *_stems(opening)]:
+            yield Condition(level, "opens", stem), strength * share * 0.95
 
 
 def _headings(node: Node) -> Iterator[tuple[str, str]]:

@@ -1,23 +1,31 @@
 """Learning one field: place its examples, choose among the places, label the rest, fit rules."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from logosdb.wrappers.learning.accidents import drop_false_labels, explain_absence
+from logosdb.wrappers.learning.choosing import ranked, spares, values_of
+from logosdb.wrappers.learning.cutting import uncut
 from logosdb.wrappers.learning.fitting import Label, fallback, fit
 from logosdb.wrappers.learning.labelling import Labeller
 from logosdb.wrappers.learning.patterns import Pattern, Placement, Wanted, patterns_for
 from logosdb.wrappers.learning.samples import Sample, Spot, spread_out
 from logosdb.wrappers.learning.series import as_series
 from logosdb.wrappers.learning.trimming import trimmed
-from logosdb.wrappers.nodes import Node
-from logosdb.wrappers.occurrences import Occurrence, PageIndex, fold
+from logosdb.wrappers.occurrences import PageIndex, fold
 from logosdb.wrappers.pages import Page
 from logosdb.wrappers.reading import whole_text
-from logosdb_schema.wrapper_rules import FieldRules, Side
+from logosdb_schema.wrapper_rules import FieldRules, Reading, Side
 
-_CONTENDERS = 4
-_TRIAL_SAMPLES = 8
+_CONTENDERS = 5
+_TRIAL_PAGES = 7
+_TRIAL_RECORDS = 20
 _FAR_BEHIND = 0.45
+_WORTH_OF_ALL_VALUES = 1.4
+_GIVEN = 2.0
+
+Labels = dict[Sample, tuple[float, Label]]
+"""Each with its confidence, which is highest for an example."""
 
 
 class FieldLearner:
@@ -27,7 +35,7 @@ class FieldLearner:
         many: bool,
         examples: Sequence[Sample],
         indexes: Mapping[Page, PageIndex],
-        sides: Sequence[Side] = ("inside",),
+        sides: Sequence[Side],
     ) -> None:
         self.name = name
         self._many = many
@@ -39,36 +47,37 @@ class FieldLearner:
         self._spares: list[Labeller] = []
 
     def place(self, unlabelled: Sequence[Sample]) -> None:
-        """Settle which nodes the examples mean. Where they stand unlike, that is several patterns."""
-        wanted = [(sample, value) for sample in self._examples for value in sample.values or ()]
-        wanted = list(dict.fromkeys(wanted))
+        """Settle which nodes the examples mean. Unlike ones make several patterns."""
+        are_records = any(sample.scope.root.parent for sample in self._examples)
+        trial = spread_out(unlabelled, _TRIAL_RECORDS if are_records else _TRIAL_PAGES)
+        wanted = list(dict.fromkeys((s, value) for s in self._examples for value in s.values or ()))
         self._labellers, self._spares = [], []
         while wanted:
-            contenders = self._contenders(wanted)
-            if not contenders:
+            if contenders := self._contenders(wanted):
+                best, *others = ranked([self._labeller(p, trial) for p in contenders], trial)
+                self._labellers.append(best)
+                self._spares += spares(best, others)
+                wanted = [value for value in wanted if value not in best.pattern.covers()]
+            else:
                 wanted = wanted[1:]
-                continue
-            best, *others = self._ranked(contenders, unlabelled)
-            self._labellers.append(best)
-            self._spares += [
-                other
-                for other in others
-                if other.examples == best.examples and not _node(best).holds(_node(other))
-            ]
-            wanted = [value for value in wanted if value not in best.pattern.covers()]
 
     def placed(self) -> list[Spot]:
         return [member.spot for each in self._labellers for member in each.pattern.members]
 
-    def finds(self, sample: Sample) -> float:
-        """The confidence with which the field is found in an unlabelled sample."""
-        found = [each.label([sample]).get(sample) for each in self._labellers]
-        return max((label[0] for label in found if label), default=0)
+    def claims(self, unlabelled: Sequence[Sample]) -> Iterator[tuple[Spot, float]]:
+        """The nodes that the field takes in unlabelled samples, each with the confidence."""
+        for labeller in self._labellers:
+            for confidence, spots in labeller.label(unlabelled).values():
+                yield from ((spot, confidence) for spot in spots)
 
-    def rules(self, unlabelled: Sequence[Sample]) -> FieldRules:
+    def rules(self, unlabelled: Sequence[Sample], ceded: Container[Spot] = ()) -> FieldRules:
+        """`ceded` are the nodes to which another field has the better claim."""
         rules = []
         for group in [[each] for each in self._labellers] if self._many else [self._labellers]:
-            labels = self._labels(group, unlabelled)
+            labels = [
+                Label(label.sample) if any(spot in ceded for spot in label.spots) else label
+                for label in self._labels(group, unlabelled)
+            ]
             fitted = fit(labels)
             rules += fitted if self._many else fitted + fallback(fitted, labels)
         return FieldRules(name=self.name, many=self._many, rules=tuple(dict.fromkeys(rules)))
@@ -77,138 +86,82 @@ class FieldLearner:
         """The best patterns among those that account for the most values."""
         found = patterns_for(wanted, lambda value: self._placements(value, False), self._many)
         samples = {sample for sample, _ in wanted}
-        if not any(len({m.spot.sample for m in p.members}) == len(samples) for p in found):
+        if not any({member.spot.sample for member in p.members} == samples for p in found):
             found = patterns_for(wanted, lambda value: self._placements(value, True), self._many)
-        if not found:
-            return []
-        # One more value is worth much, but not a far-fetched place for all of them.
-        worth = {
-            p: p.merit + 0.7 * len(p.members) / max(len(q.members) for q in found) * 2
-            for p in found
-        }
+        most = max((len(pattern.members) for pattern in found), default=1)
+        worth = {p: p.merit + _WORTH_OF_ALL_VALUES * len(p.members) / most for p in found}
         found.sort(key=lambda pattern: -worth[pattern])
-        best = found[0]
         return [
             pattern
             for pattern in found[:_CONTENDERS]
-            if pattern.covers() == best.covers() and worth[pattern] > worth[best] - _FAR_BEHIND
+            if pattern.covers() == found[0].covers()
+            and worth[pattern] > worth[found[0]] - _FAR_BEHIND
         ]
 
     def _placements(self, wanted: Wanted, thorough: bool) -> list[Placement]:
+        """Whole nodes; if `thorough`, also attributes and parts of texts."""
         if (wanted, thorough) not in self._placed:
             sample, value = wanted
-            index = self._indexes[sample.page]
-            found = self._within(
-                sample, value, index.other(value) if thorough else index.whole(value)
-            )
+            index, scope = self._indexes[sample.page], sample.scope
+            found = [
+                Placement(Spot(sample, occurrence.node, side), occurrence, value)
+                for side in self._sides
+                for part in scope.parts(side)
+                for occurrence in (index.other(value) if thorough else index.whole(value))
+                if part.holds(occurrence.node) and any(scope.nearest_first(side, [occurrence.node]))
+            ]
             self._placed[wanted, thorough] = (
-                self._placements(wanted, False) if thorough else []
-            ) + found
-        return self._placed[wanted, thorough]
-
-    def _within(self, sample: Sample, value: str, found: list[Occurrence]) -> list[Placement]:
-        return [
-            Placement(Spot(sample, occurrence.node, side), occurrence, value)
-            for side in self._sides
-            for part in sample.scope.parts(side)
-            for occurrence in found
-            if part.holds(occurrence.node)
-            and any(sample.scope.nearest_first(side, [occurrence.node]))
-        ]
-
-    def _ranked(self, patterns: list[Pattern], unlabelled: Sequence[Sample]) -> list[Labeller]:
-        """The best place is filled on most pages, varies, and agrees with the other places."""
-        trial = spread_out(unlabelled, _TRIAL_SAMPLES)
-        labellers = [self._labeller(pattern, trial) for pattern in patterns]
-        if len(labellers) == 1 or not trial:
-            return labellers
-        readings = {each: _values(each, trial) for each in labellers}
-
-        def worth(labeller: Labeller) -> float:
-            values = readings[labeller]
-            places = {other: _node(other) for other in labellers}
-            apart = [o for o in labellers if not _nested(places[o], places[labeller])]
-            agreed = sum(any(readings[o].get(s) == v for o in apart) for s, v in values.items())
-            varied = len(set(values.values()) - _given(labeller))
-            return (
-                labeller.pattern.merit
-                + len(labeller.examples)
-                + (len(values) + 0.2 * agreed) / len(trial)
-                + 0.3 * min(varied, 2)
+                self._placements(wanted, False) + found if thorough else found
             )
-
-        return sorted(labellers, key=lambda labeller: -worth(labeller))
+        return self._placed[wanted, thorough]
 
     def _labeller(self, pattern: Pattern, trial: Sequence[Sample]) -> Labeller:
         drop_false_labels(pattern, trial)
         pattern = as_series(pattern) if pattern.form.every else pattern
-        lacking = [sample for sample in self._examples if not sample.values]
-        unexplained = [sample for sample in lacking if not explain_absence(pattern, sample)]
-        return Labeller(pattern, [s for s in self._examples if s not in unexplained])
+        heeded = [s for s in self._examples if s.values or explain_absence(pattern, s)]
+        if trial and not all(member.occurrence.whole for member in pattern.members):
+            pattern.form = pattern.form._replace(reading=_common_cuts(pattern, trial))
+        return Labeller(pattern, heeded)
 
     def _labels(self, labellers: list[Labeller], unlabelled: Sequence[Sample]) -> list[Label]:
-        best: dict[Sample, tuple[float, Label]] = {}
+        """For each sample, what the surest of these patterns says, or else a spare one."""
+        best: Labels = {}
         for labeller in labellers:
-            for confidence, label in _labelled(labeller, unlabelled):
-                if confidence > best.get(label.sample, (0,))[0]:
-                    best[label.sample] = confidence, label
-        for spare in self._spares if labellers and not self._many else ():
+            for sample, found in _labelled(labeller, unlabelled).items():
+                best[sample] = max(best.get(sample, found), found, key=lambda pair: pair[0])
+        for spare in self._spares if not self._many else ():
             missing = [sample for sample in unlabelled if sample not in best]
             if missing and _stands_in(spare, best, unlabelled):
-                for confidence, label in _labelled(spare, missing):
-                    best.setdefault(label.sample, (confidence, label))
+                best = _labelled(spare, missing) | best
         heeded = [s for s in self._examples if all(s in each.examples for each in labellers)]
         examples = [s for s in heeded if s in best or not s.values or not self._many]
         return [best[s][1] if s in best else Label(s) for s in [*examples, *unlabelled]]
 
 
-def _labelled(labeller: Labeller, unlabelled: Sequence[Sample]) -> list[tuple[float, Label]]:
-    """The labels of a pattern's examples and of the unlabelled samples, with their confidence."""
-    pattern = labeller.pattern
+def _common_cuts(pattern: Pattern, trial: Sequence[Sample]) -> Reading:
+    """The pattern's reading, with markers that the same node has on other pages."""
+    reading = uncut(pattern.form.reading)
+    whole = replace(pattern, form=pattern.form._replace(reading=reading))
+    found = Labeller(whole, pattern.samples()).label(trial)
+    texts = [whole_text(spots[0].node, reading, s.page) for s, (_, spots) in found.items()]
+    return pattern.learn_reading(texts) or pattern.form.reading
+
+
+def _labelled(labeller: Labeller, unlabelled: Sequence[Sample]) -> Labels:
+    pattern, form = labeller.pattern, labeller.pattern.form
     found = labeller.label(unlabelled)
-    form = pattern.form
-    if not all(member.occurrence.whole for member in pattern.members):
-        texts = [
-            whole_text(s[0].node, form.reading, sample.page) for sample, (_, s) in found.items()
-        ]
-        form = form._replace(reading=pattern.learn_reading(texts) or form.reading)
-    given: dict[Sample, list[Spot]] = {}
-    for member in pattern.members:
-        given.setdefault(member.spot.sample, []).append(member.spot)
-    labels = [(2.0, Label(s, spots, form, pattern.conditions)) for s, spots in given.items()]
     inner = trimmed(pattern, {sample: spots for sample, (_, spots) in found.items()})
-    for sample, (confidence, spots) in found.items():
-        label = Label(sample, spots, form, pattern.conditions)
-        if sample in inner:
-            label = Label(sample, inner[sample], form._replace(target="text"))
-        labels.append((confidence, label))
+    for sample in pattern.samples():
+        own = [member.spot for member in pattern.members if member.spot.sample is sample]
+        found[sample] = _GIVEN, list(dict.fromkeys(own))
+    labels = {s: (c, Label(s, spots, form, pattern.conditions)) for s, (c, spots) in found.items()}
+    for sample, spots in inner.items():
+        labels[sample] = found[sample][0], Label(sample, spots, form._replace(target="text"))
     return labels
 
 
-def _stands_in(
-    spare: Labeller, best: Mapping[Sample, tuple[float, Label]], unlabelled: Sequence[Sample]
-) -> bool:
+def _stands_in(spare: Labeller, best: Labels, unlabelled: Sequence[Sample]) -> bool:
     """Whether another place of the value gives the same wherever both are filled."""
-    trial = [sample for sample in unlabelled if sample in best][:_TRIAL_SAMPLES]
-    values = _values(spare, trial)
+    trial = [sample for sample in unlabelled if sample in best][:_TRIAL_PAGES]
+    values = values_of(spare, trial)
     return all(value == fold("".join(best[sample][1].values)) for sample, value in values.items())
-
-
-def _values(labeller: Labeller, samples: Sequence[Sample]) -> dict[Sample, str]:
-    reading = labeller.pattern.form.reading
-    return {
-        sample: fold("".join(value for spot in spots for value in spot.read(reading)))
-        for sample, (_, spots) in labeller.label(samples).items()
-    }
-
-
-def _given(labeller: Labeller) -> set[str]:
-    return {fold(member.given) for member in labeller.pattern.members}
-
-
-def _node(labeller: Labeller) -> Node:
-    return labeller.pattern.members[0].spot.node
-
-
-def _nested(one: Node, other: Node) -> bool:
-    return one.holds(other) or other.holds(one)

@@ -199,5 +199,6 @@ def _essential(form: Form, conditions: Description) -> list[Condition]:
     naming = [c for c in ranked if c.test in NAME_TESTS | LABEL_TESTS and conditions[c] >= 1]
     markers = [m.strip() for m in form.reading.after]
     kept += [c for c in ranked if c.test == "contains" and any(c.value in m for m in markers)][:1]
-    kept += naming[:1] or [c for c in ranked if c not in kept][:1]
+    parent = [c for c in ranked if c.level == lowest + 1 and c.test in ("tag", "record")]
+    kept += naming[:1] or parent + [c for c in ranked if c.test.startswith("inside")][:1]
     return kept + [c for c in conditions if c.test == "tag" and c.level in {k.level for k in kept}]

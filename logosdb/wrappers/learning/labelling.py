@@ -7,8 +7,8 @@ tells the examples from that node. Each one taken generalizes the pattern.
 
 from collections.abc import Sequence
 from itertools import islice
-from os.path import commonprefix
 
+from logosdb.wrappers.learning.cutting import shared_start
 from logosdb.wrappers.learning.describing import (
     CONTENT_TESTS,
     LABEL_TESTS,
@@ -18,8 +18,9 @@ from logosdb.wrappers.learning.describing import (
     names,
 )
 from logosdb.wrappers.learning.evidence import IDENTITY_TESTS, Evidence
-from logosdb.wrappers.learning.patterns import Pattern
+from logosdb.wrappers.learning.patterns import Pattern, spelling_of
 from logosdb.wrappers.learning.samples import Sample, Spot, spots
+from logosdb.wrappers.learning.shapes import same_kind
 from logosdb.wrappers.matching import Matcher
 from logosdb.wrappers.nodes import TEXT, lazy
 from logosdb.wrappers.occurrences import fold
@@ -32,6 +33,7 @@ _HINTS = 3
 _MOST_CANDIDATES = 150
 _MOST_SIBLINGS = 20
 _CLEAR_LEAD = 1.2
+_SPELLING = 1.5
 
 
 class Labeller:
@@ -60,12 +62,25 @@ class Labeller:
     def _label(self, sample: Sample) -> tuple[float, list[Spot]] | None:
         evidence = self._evidence
         exact = [spot for spot in spots(self._strict, sample) if self._values(spot)]
+        if (
+            exact
+            and self.pattern.spellings
+            and not self._is_spelled_alike(exact[0])
+            and not self._form.every
+        ):
+            exact = []
         if exact and (self._form.every or len(exact) == 1 or self._shared == evidence.all):
             return self._confidence(exact[0]), exact if self._form.every else exact[:1]
         masks = {spot: evidence.mask(spot) for spot in exact or self._candidates(sample)}
-        ranked = sorted(masks, key=lambda spot: -evidence.weight(masks[spot]))
+        ranked = sorted(masks, key=lambda spot: -evidence.weight(masks[spot]))[:_NEAREST_RIVALS]
+        ranked.sort(
+            key=lambda s: -evidence.weight(masks[s]) - _SPELLING * self._is_spelled_alike(s)
+        )
         best = next((spot for spot in ranked[:4] if self._accepts(spot, masks[spot])), None)
-        if best is None or (not self._form.every and self._is_a_toss_up(best, ranked[:4], masks)):
+        if best is None:
+            only = self._only_one(ranked)
+            return (self._confidence(only), [only]) if only else None
+        if not self._form.every and self._is_a_toss_up(best, ranked[:4], masks):
             return None
         kept = self._shared & masks[best]
         if all(self._margin(kept, rival) >= _LEAST_MARGIN for rival in self._rivals):
@@ -73,6 +88,20 @@ class Labeller:
             self._strict = self._form.matcher(evidence.description(kept))
         peers = [spot for spot in masks if masks[spot] & kept == kept]
         return self._confidence(best), peers if self._form.every else [best]
+
+    def _only_one(self, candidates: list[Spot]) -> Spot | None:
+        """A record's one node with the pattern's tag, as in the examples, but in fewer wrappers."""
+        model = self.pattern.members[0].spot
+        own = [spot for spot in candidates if spot.node.tag == model.node.tag]
+        if len(own) != 1 or any(spot.node.tag == model.node.tag for _, spot in self._passed_over):
+            return None
+        way, usual = (
+            spot.node.line[: len(spot.node.line) - len(spot.top.line)] for spot in (own[0], model)
+        )
+        is_shortcut = 0 < len(way) < len(usual) and same_kind(way[0], usual[0])
+        known = all(any(same_kind(node, other) for other in usual) for node in way)
+        is_record = model.sample.scope.root.parent and model.node.tag != TEXT
+        return own[0] if is_record and is_shortcut and known and self._values(own[0]) else None
 
     def _is_a_toss_up(self, best: Spot, ranked: list[Spot], masks: dict[Spot, int]) -> bool:
         """Whether two values, such as an old and a new price, both differ in name from the examples."""
@@ -88,11 +117,19 @@ class Labeller:
         return bool(others)
 
     def _values(self, spot: Spot) -> list[str]:
-        return [value for value in spot.read(self._form.reading) if fold(value) != self._lead]
+        """What the node says, unless that is a mere label."""
+        ends_so = any(member.given.endswith(":") for member in self.pattern.members)
+        values = spot.read(self._form.reading)
+        return [v for v in values if fold(v) != self._lead and (ends_so or not v.endswith(":"))]
 
     def _confidence(self, spot: Spot) -> float:
         evidence = self._evidence
-        return evidence.weight(evidence.mask(spot)) / (evidence.weight(evidence.all) or 1)
+        share = evidence.weight(evidence.mask(spot)) / (evidence.weight(evidence.all) or 1)
+        return share + 0.3 * self._is_spelled_alike(spot)
+
+    def _is_spelled_alike(self, spot: Spot) -> bool:
+        spellings = self.pattern.spellings
+        return bool(spellings) and any(spelling_of(v) in spellings for v in self._values(spot))
 
     def _accepts(self, spot: Spot, mask: int) -> bool:
         evidence = self._evidence
@@ -103,16 +140,23 @@ class Labeller:
         lengths = [len(member.occurrence.value) for member in self.pattern.members]
         doubt = 0.15 * (not min(lengths) / 5 <= len(values[0]) <= 4 * max(lengths) + 20)
         against = max(spot.held(self._rival_names).values(), default=0)
-        margins = [self._margin(mask, rival, against) for rival in self._rivals]
+        if self._is_spelled_alike(spot):
+            # Its spelling tells it from those rivals that are spelled otherwise.
+            margins = [
+                self._margin(mask, rival, against, _SPELLING * (rival not in self._look_alikes))
+                for rival in self._rivals
+            ]
+        else:
+            margins = [self._margin(mask, rival, against) for rival in self._rivals]
         return min([self._margin(mask, self._stranger), *margins]) >= _LEAST_MARGIN + doubt
 
-    def _margin(self, mask: int, rival: int, against: float = 0) -> float:
+    def _margin(self, mask: int, rival: int, against: float = 0, bonus: float = 0) -> float:
         """The share that a node keeps of what tells the examples from a rival."""
         telling = self._shared & ~rival
         total = self._evidence.weight(telling)
         if not telling & ~mask:
             return 1
-        return (self._evidence.weight(telling & mask) - against / 2) / total
+        return (self._evidence.weight(telling & mask) + bonus - against / 2) / (total + bonus)
 
     def _candidates(self, sample: Sample) -> list[Spot]:
         """The nodes that meet one of the pattern's strongest conditions; in a record, all with its tag."""
@@ -130,7 +174,7 @@ class Labeller:
     def _lead(self) -> str | None:
         """The words that all the examples begin with, such as "by". Alone they are no value."""
         values = {member.occurrence.value for member in self.pattern.members}
-        lead = commonprefix(sorted(values)).rpartition(" ")[0]
+        lead = shared_start(list(values)).rpartition(" ")[0]
         return fold(lead) if len(values) > 1 and lead else None
 
     @lazy
@@ -181,6 +225,11 @@ class Labeller:
     @lazy
     def _rivals(self) -> list[int]:
         return [*dict.fromkeys([self._stranger, *(mask for mask, _ in self._passed_over)])]
+
+    @lazy
+    def _look_alikes(self) -> set[int]:
+        alike = (mask for mask, spot in self._passed_over if self._is_spelled_alike(spot))
+        return {self._stranger, *alike}
 
     @lazy
     def _stranger(self) -> int:

@@ -86,14 +86,16 @@ def _candidates(fields: Sequence[Node]) -> Iterator[tuple[Condition, ...]]:
     """From each field in turn, outward."""
     elements = [node.parent if node.tag == TEXT and node.parent else node for node in fields]
     around = common_ancestor(elements)
-    reach = len(around.line) - (2 if around in elements else 0)
+    if around in elements or len(elements) == 1:
+        around = next((above for above in around.line[1:6] if _named(above)), around.line[:3][-1])
+    reach = len(around.line)
     rounds = zip_longest(*(_near(node, reach) for node in elements))
     return filter(None, chain.from_iterable(rounds))
 
 
 def _near(node: Node, reach: int) -> Iterator[tuple[Condition, ...]]:
     labelled = [
-        c for c, strength in labels(node, 0) if c.test in ("after", "opens") and strength > 2
+        c for c, strength in labels(node, 0) if c.test in ("after_prefix", "opens") and strength > 2
     ]
     if labelled and not _named(node):
         yield Condition(0, "tag", node.tag), labelled[0]

@@ -17,6 +17,7 @@ from logosdb_schema.wrapper_rules import FieldRules, RecordRule, Side
 UNLABELLED_PAGES = 30
 _UNLABELLED_RECORDS = 60
 _ENOUGH_LIST_PAGES = 4
+_SURE = 0.7
 
 Learned = tuple[RecordRule, list[FieldRules], dict[Example, Scope]]
 """The rules, and where each example's record is."""
@@ -46,15 +47,15 @@ def learn_pages(
         for field in fields:
             field.place(own)
     record = landmarks.rule([sample.page for sample in own], [*foreign, *empty])
-    return record, [field.rules(own) for field in fields], scopes
+    return record, _field_rules(fields, own), scopes
 
 
 def _is_own(sample: Sample, landmarks: Landmarks, fields: Sequence[FieldLearner]) -> bool:
     share = landmarks.share(sample.page)
     if share > 0.5 or (share == 0.5 and landmarks.has_nothing_new(sample.page)):
         return True
-    sure = sum(field.finds(sample) >= 0.7 for field in fields)
-    return share > 0 and 2 * sure > len(fields) and sure > 1
+    sure = sum(any(sureness >= _SURE for _, sureness in f.claims([sample])) for f in fields)
+    return 2 * sure > len(fields) and (share > 0 if sure > 1 else share >= 0.4)
 
 
 def learn_lists(
@@ -85,10 +86,24 @@ def learn_lists(
     samples = spread_out(samples, _UNLABELLED_RECORDS)
     for field in fields:
         field.place(samples)
-    rules = [field.rules(samples) for field in fields]
+    rules = _field_rules(fields, samples)
     readers = [FieldReader(field) for field in rules if field.name not in located.shared_fields]
     record = lists.rules(lambda node: any(reader.selected(Scope(node)) for reader in readers))
     return RecordRule(rules=record), rules, scopes
+
+
+def _field_rules(fields: Sequence[FieldLearner], unlabelled: Sequence[Sample]) -> list[FieldRules]:
+    """A node goes to the field that is surest of it, unless the examples share nodes too."""
+    claims = {field: dict(field.claims(unlabelled)) for field in fields}
+    given = {field: {spot.node for spot in field.placed()} for field in fields}
+    rules = []
+    for field, own in claims.items():
+        rivals = [claims[other] for other in fields if given[other].isdisjoint(given[field])]
+        ceded = {
+            spot for spot, sureness in own.items() if any(r.get(spot, 0) > sureness for r in rivals)
+        }
+        rules.append(field.rules(unlabelled, ceded))
+    return rules
 
 
 def _field_learners(

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
 
+from logosdb.dom.xhtml import xml_text
 from logosdb.wrappers.learning.describing import (
     LABEL_TESTS,
     NAME_TESTS,
@@ -22,6 +23,7 @@ from logosdb_schema.wrapper_rules import Condition, Reading, Rule
 _NEAR_LEVELS = 3
 _MOST_PER_PAGE = 150
 _MOST_DENIED = 20
+_MOST_INSIDE = 15
 
 
 class ListLearner:
@@ -70,7 +72,7 @@ class ListLearner:
             return False
         if self._kinds and self._kinds <= kinds(node):
             return True
-        if self._is_header(node):
+        if self._is_other_row(node):
             return False
         own = shape(node)
         alike = max(overlap(own, other) for other in self._shapes)
@@ -80,13 +82,14 @@ class ListLearner:
             return alike >= 0.4 or not all(self._shapes)
         return alike >= 0.7 and len(own) >= 3
 
-    def _is_header(self, node: Node) -> bool:
-        """A table's first row, with words where each example has a number."""
-        if node.tag != "tr" or node.previous or any(map(str.isdigit, node.text)):
+    def _is_other_row(self, node: Node) -> bool:
+        """A table's row with few cells, or its first, with words where each example has a number."""
+        if node.tag != "tr":
             return False
-        return all(
-            record.previous and any(map(str.isdigit, record.text)) for record in self._records
-        )
+        if 2 * _cells(node) <= min(map(_cells, self._records)):
+            return True
+        numbered = all(r.previous and any(map(str.isdigit, r.text)) for r in self._records)
+        return numbered and not node.previous and not any(map(str.isdigit, node.text))
 
     def _begins_a_run(self, node: Node, alike: float) -> bool:
         """A record's other siblings may have the same tag as the first, as in pairs of rows."""
@@ -119,6 +122,7 @@ class ListLearner:
         examples = [spot for spot in group if spot.node in self._records] or group[:1]
         conditions = reduce(generalize, (spot.describe() for spot in examples))
         conditions = {c: s for c, s in conditions.items() if self._may_define_a_record(c)}
+        conditions |= _contents(examples[0].node)
         for spot in group:
             conditions = spot.held(conditions)
         return conditions
@@ -132,6 +136,10 @@ class ListLearner:
         return condition.test == "heading" or (
             self._spread and condition.test in ("previous", "next")
         )
+
+
+def _cells(row: Node) -> int:
+    return sum(child.tag != TEXT for child in row.children)
 
 
 def _spot(page: Page, node: Node) -> Spot:
@@ -176,10 +184,19 @@ def _beside_alike(node: Node, record: Node) -> bool:
     )
 
 
+def _contents(node: Node) -> Description:
+    """What is inside a node: enough to tell a record from a header, a spacer or its second row."""
+    found = {Condition(0, "children", number=count): 0.62 - count / 50 for count in (2, 3, 4)}
+    for below in node.elements[1:_MOST_INSIDE]:
+        found[Condition(0, "descendant", below.tag)] = 0.65
+        found |= {Condition(0, "descendant_class", name): 0.75 for name in below.classes[:2]}
+    return {c: strength for c, strength in found.items() if xml_text(c.value) == c.value}
+
+
 def _denials(stray: Spot, group: list[Spot]) -> Description:
     """What the stray is and no record is: its classes, its containers', its children, being first."""
     node = stray.node
-    found = {Condition(0, "child", child.tag): 0.2 for child in node.children if child.tag != TEXT}
+    found = {c: strength / 3 for c, strength in _contents(node).items() if c.test != "children"}
     found[Condition(0, "previous", number=1)] = 0.25
     for level, above in enumerate(node.line[:-1][:6]):
         for name in above.classes:

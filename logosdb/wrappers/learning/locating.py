@@ -2,12 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from os.path import commonprefix
 
 from logosdb.errors import WrapperError
 from logosdb.wrappers.examples import Example, contradiction
 from logosdb.wrappers.learning.names import is_aside
-from logosdb.wrappers.learning.shapes import overlap, path_likeness, reaches, same_kind, shape
+from logosdb.wrappers.learning.shapes import (
+    kinds,
+    overlap,
+    path_likeness,
+    reaches,
+    same_kind,
+    shape,
+)
 from logosdb.wrappers.nodes import TEXT, Node, common_ancestor, lazy
 from logosdb.wrappers.occurrences import Occurrence, PageIndex
 
@@ -122,7 +128,7 @@ def _wraps_one_of(node: Node, places: Mapping[Node, float]) -> bool:
 
 def _nearest(anchor: Node, places: Mapping[Node, float], taken: list[Node]) -> Node:
     def distance(node: Node) -> tuple[float, float]:
-        depth = len(commonprefix([anchor.order, node.order]))  # type: ignore[type-var]
+        depth = len(common_ancestor([anchor, node]).line)
         mine, theirs = (*anchor.order, 0)[depth], (*node.order, 0)[depth]
         # Most records begin with their rarest value, so a sibling after it is the likelier.
         steps = theirs - mine if theirs >= mine else 3 * (mine - theirs)
@@ -143,7 +149,7 @@ def _chosen(options: list[list[Guess]]) -> list[Guess]:
             chosen.append(guesses[fits.index(max(fits))])
             total += max(fits)
         # A page may list the same values twice, briefly and in full.
-        total += 0.0005 * min(len(_repeating(seed.core, seed.anchor).text), 200)
+        total += 0.0005 * min(len(_repeating(seed).text), 200)
         choices.append((round(total, 2), chosen))
     return max(choices, key=lambda choice: choice[0])[1]
 
@@ -247,7 +253,7 @@ def _enclosures(guesses: list[Guess]) -> list[Node]:
     for guess in guesses:
         others = _others(guess, guesses)
         alone = [node for node in guess.core.line if not any(node.holds(other) for other in others)]
-        record = _repeating(guess.core, guess.anchor)
+        record = _repeating(guess)
         records.append(record if record in alone or not alone else alone[-1])
     # An example with few values may have stopped at a part of its record.
     highest = min(records, key=lambda record: len(record.line))
@@ -258,7 +264,10 @@ def _enclosures(guesses: list[Guess]) -> list[Node]:
                 break
             if len(node.line) == len(highest.line) and path_likeness(node, highest) > 0.7:
                 records[number] = node
-    return _lifted(records)
+    are_whole = all(
+        kinds(r) and len(set(g.nodes.values())) > 1 for r, g in zip(records, guesses, strict=True)
+    )
+    return records if are_whole else _lifted(records)
 
 
 def _lifted(records: list[Node]) -> list[Node]:
@@ -274,10 +283,11 @@ def _lifted(records: list[Node]) -> list[Node]:
     return records
 
 
-def _repeating(core: Node, anchor: Node) -> Node:
+def _repeating(guess: Guess) -> Node:
+    core, anchor = guess.core, guess.anchor
     line = [node for node in core.line if node.tag not in ("html", "body")] or [core]
     for node in line:
-        is_cell = node.tag in ("td", "th") and len(node.text) <= len(anchor.text) + 20
+        is_cell = node.tag in ("td", "th") and node.text == anchor.text
         if node.tag != TEXT and not is_cell and _has_twin(node, anchor):
             return node
     return next((node for node in line if node.tag != TEXT), core)

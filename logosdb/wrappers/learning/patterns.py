@@ -1,11 +1,12 @@
 """Patterns: the places at which the examples of a field stand alike."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from statistics import mean
 
 from logosdb.wrappers.learning.cutting import learn_cut
-from logosdb.wrappers.learning.describing import Description, generalize, likeness
+from logosdb.wrappers.learning.describing import NAME_TESTS, Description, generalize, likeness
 from logosdb.wrappers.learning.names import is_aside
 from logosdb.wrappers.learning.samples import Form, Sample, Spot, spots
 from logosdb.wrappers.nodes import TEXT, lazy
@@ -29,7 +30,12 @@ class Placement:
 
     @lazy
     def description(self) -> Description:
-        return self.spot.describe()
+        found = self.spot.describe()
+        if self.spot.side != "above":
+            return found
+        # The examples may all be under one heading, whose place and words others do not share.
+        markup = NAME_TESTS | {"tag", "record", "inside_class", "inside_id"}
+        return {c: s for c, s in found.items() if c.test in markup or c.value.endswith(":")}
 
     @lazy
     def kind(self) -> tuple[object, ...]:
@@ -70,7 +76,16 @@ class Pattern:
         first = self.members[0].description
         alike = mean(likeness(first, member.description) for member in self.members)
         strongest = max(self.conditions.values(), default=0)
-        return mean(member.merit for member in self.members) + 0.5 * alike + 0.05 * strongest
+        return mean(member.merit for member in self.members) + 0.5 * alike + 0.08 * strongest
+
+    @lazy
+    def spellings(self) -> set[str]:
+        """How the values are spelled, if all are short and have a number, as prices and dates do."""
+        found = {spelling_of(member.occurrence.value) for member in self.members}
+        return found if all("9" in spelling and len(spelling) < 16 for spelling in found) else set()
+
+    def samples(self) -> list[Sample]:
+        return list(dict.fromkeys(member.spot.sample for member in self.members))
 
     def covers(self) -> set[tuple[Sample, str]]:
         return {(member.spot.sample, member.given) for member in self.members}
@@ -95,6 +110,11 @@ class Pattern:
                 yield spot
             elif not self.form.every:
                 return
+
+
+def spelling_of(text: str) -> str:
+    """`$9` for any price in dollars, and `9 a` for a number with a unit."""
+    return re.sub(r"[^\W\d]+(?: [^\W\d]+)*", "a", re.sub(r"\d+(?:[.,]\d+)*", "9", text))
 
 
 Wanted = tuple[Sample, str]
@@ -149,7 +169,7 @@ def _pattern(members: list[Placement], conditions: Description, many: bool) -> P
 
 def _is_sound(pattern: Pattern) -> bool:
     """Whether the pattern still tells its members from the other nodes around them."""
-    samples = {member.spot.sample for member in pattern.members}
+    samples = pattern.samples()
     if len(samples) < len({member.spot for member in pattern.members}):
         # Values of one page that share only a word, such as a brand, are not a row of values.
         kept = {c: s for c, s in pattern.conditions.items() if c.test != "contains"}

@@ -12,7 +12,7 @@ _ORDER_TESTS = PLACE_TESTS | CONTENT_TESTS | {"after", "after_prefix", "previous
 
 def as_series(pattern: Pattern) -> Pattern:
     """The pattern without what ties it to one place in a row of values, if the examples allow."""
-    samples = {member.spot.sample for member in pattern.members}
+    samples = pattern.samples()
     form = pattern.form
     if form.side != "inside":
         form = form._replace(siblings=max(form.siblings, _MOST_SIBLINGS))

@@ -3,11 +3,10 @@
 A search term in bold belongs to the value. A badge, a note or a second price does not.
 """
 
-import re
 from collections.abc import Mapping, Sequence
 
 from logosdb.wrappers.learning.names import words
-from logosdb.wrappers.learning.patterns import Pattern
+from logosdb.wrappers.learning.patterns import Pattern, spelling_of
 from logosdb.wrappers.learning.samples import Sample, Spot
 from logosdb.wrappers.nodes import TEXT, Node
 from logosdb.wrappers.occurrences import PLAIN
@@ -18,6 +17,8 @@ _FORMATTING_TAGS = "a abbr b br cite code em font i mark nobr q span strong sub 
 _FORMATTING = frozenset(_FORMATTING_TAGS.split())
 _HIGHLIGHT_WORDS = "highlight highlighted hilite hl hit match keyword term query search bold found"
 _HIGHLIGHTS = frozenset(_HIGHLIGHT_WORDS.split())
+_BADGE_WORDS = "badge label tag flag new sale count note icon small type date year info hidden sr"
+_BADGES = frozenset(_BADGE_WORDS.split())
 
 _Kind = tuple[str, tuple[str, ...]]
 
@@ -29,8 +30,7 @@ def trimmed(pattern: Pattern, found: Mapping[Sample, Sequence[Spot]]) -> dict[Sa
         return {}
     if any(len(node.text) > _LONGEST_PHRASE for node in nodes):
         return {}
-    shapes = {shape_of(text_of([node])) for node in nodes}
-    rigid = shapes if all("9" in shape and len(shape) < 16 for shape in shapes) else set()
+    rigid = pattern.spellings
     expected = {_kind(child) for node in nodes for child in node.elements[1:]}
     expected |= {kind for spots in found.values() for s in spots for kind in _amid_text(s.node)}
     if pattern.form.every and not any(child.tag == "br" for n in nodes for child in n.elements):
@@ -38,7 +38,7 @@ def trimmed(pattern: Pattern, found: Mapping[Sample, Sequence[Spot]]) -> dict[Sa
     simple = all(len(_texts(node)) == 1 for node in nodes)
     changed = {}
     for sample, spots in found.items() if simple else ():
-        each = [_values_in(spot.node, rigid, expected, pattern.form.every) for spot in spots]
+        each = [_values_in(spot, rigid, expected, pattern.form.every) for spot in spots]
         if any(texts is not None for texts in each):
             changed[sample] = [
                 spot._replace(node=text)
@@ -48,23 +48,22 @@ def trimmed(pattern: Pattern, found: Mapping[Sample, Sequence[Spot]]) -> dict[Sa
     return changed
 
 
-def shape_of(text: str) -> str:
-    """`$9` for any price in dollars, and `9 a` for a number with a unit."""
-    return re.sub(r"[^\W\d]+(?: [^\W\d]+)*", "a", re.sub(r"\d+(?:[.,]\d+)*", "9", text))
-
-
-def _values_in(node: Node, rigid: set[str], expected: set[_Kind], many: bool) -> list[Node] | None:
+def _values_in(spot: Spot, rigid: set[str], expected: set[_Kind], many: bool) -> list[Node] | None:
     """None where the node is a value as it is."""
+    node = spot.node
     texts = _texts(node)
-    if len(texts) < 2 or shape_of(text_of([node])) in rigid:
+    if len(texts) < 2 or spelling_of(text_of([node])) in rigid:
         return None
-    if fitting := [text for text in texts if shape_of(text_of([text])) in rigid]:
+    if fitting := [text for text in texts if spelling_of(text_of([text])) in rigid]:
         return fitting if many or len(fitting) == 1 else []
     own = [text for text in texts if text.parent is node]
     added = [child for child in node.children if child.tag != TEXT and _kind(child) not in expected]
     if many and len(own) > 1 and any(child.tag == "br" for child in added):
         return own
-    if len(own) == 1 and any(child.text and _is_attachment(child) for child in added):
+    if len(own) == 1 and any(
+        child.text and _is_attachment(child, spot.sample.scope.root.parent is not None)
+        for child in added
+    ):
         return own
     return None
 
@@ -85,7 +84,9 @@ def _amid_text(node: Node) -> list[_Kind]:
     return [_kind(child) for child in between if child.tag != TEXT]
 
 
-def _is_attachment(node: Node) -> bool:
+def _is_attachment(node: Node, in_list: bool) -> bool:
     if node.tag not in _FORMATTING:
         return True
-    return bool(node.classes) and not words(" ".join(node.classes)) & _HIGHLIGHTS
+    named = words(" ".join(node.classes))
+    # Lists are often search results, where a class of any name may mark a search term.
+    return not named & _HIGHLIGHTS and bool(named & _BADGES if in_list else named)
