@@ -1,14 +1,17 @@
 """Output files that appear whole or not at all."""
 
 import os
+import re
 import secrets
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from logosdb.errors import LogosError
+
+_DATABASE_SIGNATURE = re.compile(rb"RGF[\x00-\x1f]")
 
 
 @contextmanager
@@ -21,6 +24,8 @@ def whole_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
                 yield stream
             return
         target = Path(path).resolve()
+        if _is_database(target):
+            raise LogosError(f"{path} is a database, and was left as it is. Choose another file.")
         draft = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.part")
         try:
             with draft.open("xb") as stream:
@@ -36,3 +41,9 @@ def whole_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
         raise LogosError(
             f"Cannot write {path}: {error.strerror or error}. Fix that, or choose another file."
         ) from error
+
+
+def _is_database(file: Path) -> bool:
+    with suppress(OSError), file.open("rb") as stream:
+        return bool(_DATABASE_SIGNATURE.match(stream.read(4)))
+    return False

@@ -51,6 +51,13 @@ def test_a_file_that_is_no_database_is_left_alone(tmp_path, kind):
     assert file.read_bytes() == before
 
 
+def test_output_never_overwrites_a_database(tmp_path):
+    cli = Cli(tmp_path / "logos.db")
+    cli("ingest", HOTELS)
+    assert "is a database" in failure(cli, "export", "-o", cli.location)
+    assert cli.json("stats")["pages"] == 11
+
+
 def test_places_where_no_database_can_be(tmp_path):
     assert "is not a file" in failure(Cli(tmp_path), "ingest", HOTELS)
     assert "folder does not exist" in failure(Cli(tmp_path / "a/b.db"), "ingest", HOTELS)
