@@ -97,3 +97,16 @@ def manuals():
     if not all(folder.is_dir() for folder in folders.values()):
         missing("the manuals are not here; scripts/fetch_manuals.sh fetches them")
     return folders
+
+
+@pytest.fixture(scope="module")
+def browser_page():
+    """A tab of Chromium with scripting off and no network."""
+    from playwright.sync_api import sync_playwright
+
+    program = shutil.which("chromium") or shutil.which("chromium-browser") or missing("no Chromium")
+    with sync_playwright() as playwright:
+        quiet = ["--disable-quic", "--disable-background-networking"]
+        browser = playwright.chromium.launch(executable_path=program, args=quiet)
+        yield browser.new_context(java_script_enabled=False, offline=True).new_page()
+        browser.close()

@@ -10,8 +10,8 @@ from logosdb_cli.terminal import counted, harmless
 if TYPE_CHECKING:
     from logosdb_schema.rows import IngestSummary, SiteSummary, SourceSummary
 
-_EXAMPLES = 3
-_LONGEST_EXAMPLE = 70
+_LINE = 100
+_MORE = ", ..."
 
 
 def summary_lines(summary: IngestSummary) -> Iterator[str]:
@@ -31,12 +31,19 @@ def _source_lines(source: SourceSummary) -> Iterator[str]:
     pages = counted(source["pages"], "page")
     yield f"Read {seen} of {source['source']}: {pages}, {skipped:,} skipped"
     for entry in source["skipped"]:
-        names = [
-            name if len(name) <= _LONGEST_EXAMPLE else name[: _LONGEST_EXAMPLE - 1] + "…"
-            for name in entry["examples"][:_EXAMPLES]
-        ]
-        more = ", ..." if entry["count"] > len(names) else ""
-        yield f"  {entry['count']:>6,}  {entry['reason']}: {', '.join(names)}{more}"
+        start = f"  {entry['count']:>6,}  {entry['reason']}: "
+        yield start + _examples(entry["examples"], entry["count"], _LINE - len(start))
+
+
+def _examples(names: list[str], count: int, room: int) -> str:
+    """As many as fit, and at least the end of one."""
+    room = max(room - len(_MORE), _LINE // 3)
+    shown = list(dict.fromkeys(names))
+    while len(shown) > 1 and len(", ".join(shown)) > room:
+        shown.pop()
+    text = ", ".join(shown)
+    has_more = count > len(names) or len(shown) < len(set(names))
+    return (text if len(text) <= room else "…" + text[1 - room :]) + _MORE * has_more
 
 
 def _site_lines(site: SiteSummary) -> Iterator[str]:

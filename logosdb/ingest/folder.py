@@ -59,6 +59,11 @@ def _refuse_folder_of_archives(folder: str, files: list[File]) -> None:
         )
 
 
+def is_loss(file: Document) -> bool:
+    """Whether a file that is no page might have been one, had it been read."""
+    return (file.reason or "").startswith((TOO_LARGE, "unreadable"))
+
+
 def printable_path(path: str) -> str:
     """A path with the bytes that are no UTF-8 percent-encoded."""
     return re.sub("[\udc80-\udcff]", lambda found: f"%{ord(found[0]) - 0xDC00:02X}", path)

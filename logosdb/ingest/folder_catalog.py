@@ -1,23 +1,15 @@
 """Which file a link names."""
 
 import os
-from dataclasses import replace
 from urllib.parse import unquote_to_bytes
 
 from logosdb.ingest.catalog import Catalog, Destination
 from logosdb.ingest.documents import Document, Kind, SiteSource
 from logosdb.ingest.folder import printable_path
-from logosdb.ingest.mirrors import MirrorSite
-from logosdb.ingest.web_catalog import WebCatalog
-from logosdb.store.records import NewUrl
-from logosdb.urls import Scope, UrlKeys, host_of, is_web, resolve, without_fragment
+from logosdb.urls import Scope, UrlKeys
 
 
 class FolderCatalog(Catalog):
-    def __new__(cls, site: SiteSource, keys: UrlKeys, base_url: str) -> Catalog:  # type: ignore[misc]
-        """Only reading a folder shows that it is a mirror, whose links follow other rules."""
-        return MirrorCatalog(site, keys) if isinstance(site, MirrorSite) else super().__new__(cls)
-
     def __init__(self, site: SiteSource, keys: UrlKeys, base_url: str) -> None:
         super().__init__(site, keys)
         self._folder = Scope(base_url)
@@ -35,7 +27,7 @@ class FolderCatalog(Catalog):
         remainder = self._folder.remainder(url)
         if remainder is None:
             return Destination(self.no_page(url, "unvisited", "not in the folder"))
-        files = [self._files[name] for name in _file_names(remainder) if name in self._files]
+        files = [self._files[name] for name in file_names(remainder) if name in self._files]
         for file in files:
             if file.url in self._numbers:
                 return Destination(self._numbers[file.url])
@@ -46,95 +38,10 @@ class FolderCatalog(Catalog):
         return Destination(self.no_page(url, state, "no such file"))
 
 
-class MirrorCatalog(WebCatalog):
-    """A link names a file where the tool rewrote it, and a URL where it did not. Either way it
-    goes on as over HTTP, through the redirects and errors that the mirror tells of."""
-
-    def __init__(self, site: MirrorSite, keys: UrlKeys) -> None:
-        self._mirror = mirror = site.mirror
-        saved = {document.url for document in site.documents}
-        log = [reply for reply in mirror.log if reply.url in site.scope and reply.url not in saved]
-        super().__init__(replace(site, documents=[*site.documents, *log]), keys)
-        host = host_of(site.scope.prefix)
-        self._folders = [name for name, top in mirror.origins.items() if host_of(top) == host]
-        self._above = [
-            *{name.partition("/")[0] + "/" for name in self._folders if name.count("/") > 1},
-            "",
-        ]
-        self._top = Scope(f"https://www.{host}/")
-        self._by_decoded_place = {_decoded(place): url for place, url in mirror.urls.items()}
-        self._subfolders = {place.rpartition("/")[0] for place in mirror.urls}
-
-    def path_of(self, page: Document) -> str:
-        # The folders of `www.` and of the bare host may both hold an `index.html`.
-        path = page.url if page.path is None or page.path in self._paths else page.path
-        self._paths.add(path)
-        return path
-
-    def base_of(self, page: Document) -> str:
-        return self._mirror.bases.get(page.url, page.url)
-
-    def locate(self, url: str) -> Destination:
-        remainder = self._top.remainder(url)
-        real = url if remainder is None else self._real_url(remainder) or url
-        destination = super().locate(real)
-        target = destination.target
-        if isinstance(target, NewUrl) and target.state == "unvisited" and not target.reason:
-            return destination._replace(target=self._absent(target))
-        return destination
-
-    def _real_url(self, remainder: str) -> str | None:
-        """The URL of the file that a link names, if it names one."""
-        path, mark, query = remainder.partition("?")
-        if self._mirror.tool == "HTTrack":
-            if path.endswith("external.html") and query.startswith("link="):
-                return _external(query.removeprefix("link="))
-            url = self._url_of_file([_decoded(path)])
-            # HTTrack saves each query under a name of its own, so this one it has not saved.
-            if url and mark and "?" not in url:
-                return None
-        else:
-            names = _file_names(remainder)
-            for_windows = [name.replace("?", "@", 1) for name in names if mark and "?" in name]
-            url = self._url_of_file(for_windows + names)
-        likely = map(self._mirror.likely_url, self._elsewhere(_decoded(path)))
-        return url or next(filter(None, likely), None)
-
-    def _url_of_file(self, names: list[str]) -> str | None:
-        inside = [folder + name for name in names for folder in self._folders]
-        places = inside + [place for name in names for place in self._elsewhere(name)]
-        found = (self._mirror.urls.get(p) or self._by_decoded_place.get(p) for p in places)
-        return next(filter(None, found), None)
-
-    def _elsewhere(self, name: str) -> list[str]:
-        """`../other.example/a.html` can climb no higher than the top, and so begins with that
-        folder. Only an author who forgot the scheme writes the site's own there."""
-        places = (above + name for above in self._above)
-        return [place for place in places if [self._mirror.host_folder(place)] != self._folders]
-
-    def _absent(self, target: NewUrl) -> NewUrl:
-        """A file that is not there is broken, as in any folder, unless there is another cause."""
-        path = _decoded(self._top.remainder(target.url) or "")
-        if self._mirror.log:
-            return replace(target, reason="not in the mirror")
-        if self._mirror.barred(target.url):
-            return replace(target, reason="barred by robots.txt")
-        if any(folder + path in self._subfolders for folder in self._folders):
-            return replace(target, reason="a folder has taken its name")
-        return replace(
-            target, state="unvisited" if self.site.partial else "broken", reason="no such file"
-        )
-
-
-def _external(link: str) -> str | None:
-    url = resolve(link if "://" in link else f"http://{link}")
-    return without_fragment(url) if url and is_web(url) else None
-
-
-def _file_names(remainder: str) -> list[str]:
+def file_names(remainder: str) -> list[str]:
     """The files that may answer a URL, best first."""
     raw_path, mark, query = remainder.partition("?")
-    path = _decoded(raw_path)
+    path = percent_decoded(raw_path)
     folder = path if path.endswith("/") or not path else path + "/"
     names = [path, folder + "index.html", folder + "index.htm", path + ".html"]
     if not mark:
@@ -143,11 +50,11 @@ def _file_names(remainder: str) -> list[str]:
     saved = [
         f"{start}?{spelling}{suffix}"
         for start in (path, folder + "index.html")
-        for spelling in (_decoded(query), query)
+        for spelling in (percent_decoded(query), query)
         for suffix in ("", ".html")
     ]
     return saved + names
 
 
-def _decoded(text: str) -> str:
+def percent_decoded(text: str) -> str:
     return printable_path(os.fsdecode(unquote_to_bytes(text))) if "%" in text else text

@@ -10,12 +10,14 @@ from functools import lru_cache
 from typing import IO, Any
 from urllib.parse import unquote
 
-from logosdb.dom.limits import TOO_LARGE
 from logosdb.errors import PageLimitError, SourceError
 from logosdb.ingest.catalog import Catalog, Destination
 from logosdb.ingest.documents import Document, Kind, SiteSource, Tally
+from logosdb.ingest.folder import is_loss
 from logosdb.ingest.folder_catalog import FolderCatalog
 from logosdb.ingest.links import Link, parse_page
+from logosdb.ingest.mirror_catalog import MirrorCatalog
+from logosdb.ingest.mirrors import MirrorSite
 from logosdb.ingest.web_catalog import WebCatalog
 from logosdb.store.pages import pack
 from logosdb.store.records import NewLink, NewPage, NewUrl
@@ -27,11 +29,7 @@ _REASONS = {Kind.RESOURCE: "not HTML", Kind.REDIRECT: "redirect", Kind.UNVISITED
 class ParsedSite:
     def __init__(self, source: SiteSource, keys: UrlKeys, spool: IO[bytes]) -> None:
         self.source = source
-        self.catalog: Catalog = (
-            FolderCatalog(source, keys, source.base_url)
-            if source.base_url
-            else WebCatalog(source, keys)
-        )
+        self.catalog = _catalog(source, keys)
         self.candidates = self.catalog.candidates()
         self.paths: list[str] = []
         self.tags = 0
@@ -90,11 +88,10 @@ class ParsedSite:
 
     def refusals(self) -> list[tuple[str, str]]:
         """The pages that could not be read or are past a limit, each with the reason."""
-        reasons = ((d.path or d.url, self._why_no_page(d), d) for d in self.source.documents)
         return [
-            (name, reason)
-            for name, reason, document in reasons
-            if document.url in self.catalog.refused or reason.startswith((TOO_LARGE, "unreadable"))
+            (document.path or document.url, self._why_no_page(document))
+            for document in self.source.documents
+            if document.url in self.catalog.refused or (document.path and is_loss(document))
         ]
 
     def _why_no_page(self, document: Document) -> str:
@@ -156,6 +153,14 @@ class ParsedSite:
     def _page_at(self, url: str | None) -> int | None:
         target = self._locate(without_fragment(url)).target if url else None
         return target if isinstance(target, int) else None
+
+
+def _catalog(source: SiteSource, keys: UrlKeys) -> Catalog:
+    if isinstance(source, MirrorSite):
+        return MirrorCatalog(source, keys)
+    if source.base_url:
+        return FolderCatalog(source, keys, source.base_url)
+    return WebCatalog(source, keys)
 
 
 def _unparsable(href: str) -> Destination:

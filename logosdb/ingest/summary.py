@@ -34,8 +34,11 @@ def summarize_source(reading: Reading, sites: list[ParsedSite]) -> SourceSummary
 
 def advice(site: ParsedSite) -> Iterator[str]:
     """Warnings of pages that the user expects to find, and will not."""
-    for name, reason in site.refusals()[:_NAMED_LOSSES]:
+    refusals = site.refusals()
+    for name, reason in refusals[:_NAMED_LOSSES]:
         yield f"The page {name} was left out: {reason}."
+    if len(refusals) > _NAMED_LOSSES:
+        yield f"{len(refusals) - _NAMED_LOSSES:,} more pages were left out for such reasons."
 
 
 def replacement_notes(replacement: Replacement) -> list[str]:
