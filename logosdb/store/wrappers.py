@@ -1,11 +1,10 @@
 """Storing wrappers, and the records that they extract."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 
 from logosdb.errors import NotFoundError
 from logosdb.store.batches import PAGES, batches
-from logosdb.store.cypher_text import quoted
 from logosdb.store.engine import Run
 from logosdb.store.pages import StoredPage
 from logosdb.store.store import Store, id_of_name
@@ -14,6 +13,14 @@ from logosdb_schema.wrappers import Record, RecordRow
 _RECORDS_OF_PAGES = (
     "UNWIND $ids AS id MATCH (p:LogosPage {id: id}) MATCH (p)-[:HAS_RECORD]->(r:LogosRecord)"
 )
+# kglite creates only the properties that a label's first node had, and lets a later `name`
+# overwrite `title`. So those two are created, and the other fields are set.
+_CREATE_RECORDS = """
+    UNWIND $rows AS r MATCH (p:LogosPage {id: r.page})
+    CREATE (p)-[:HAS_RECORD]->(n:LogosRecord:Record
+        {id: r.id, site: $site, wrapper: $wrapper, record: r.record, name: r.name, title: r.title})
+    SET n += r.others
+"""
 
 
 def write_wrapper(run: Run, name: str, method: str, fields: list[str], definition: str) -> None:
@@ -79,24 +86,9 @@ def replace_records(
 ) -> None:
     """Put these records in the place of the wrapper's earlier ones on the pages, all or none."""
     page_ids = {page.url: page.id for page in pages}
-    own = [f"{quoted(name)}: r.values[{place}]" for place, name in enumerate(properties.values())]
-    # The embedded engine invents a value for each of these that a node lacks.
-    own += [
-        f"{name}: null" for name in ("title",) if not {"name", "title"} & {*properties.values()}
-    ]
-    create = (
-        "UNWIND $rows AS r MATCH (p:LogosPage {id: r.page})"
-        " CREATE (p)-[:HAS_RECORD]->(:LogosRecord:Record"
-        f" {{id: r.id, site: $site, wrapper: $wrapper, record: r.record, {', '.join(own)}}})"
-    )
-    rows: Iterable[dict[str, object]] = (
-        {
-            "id": record_id,
-            "page": page_ids[str(record["page"])],
-            "record": record["record"],
-            "values": [record[field] for field in properties],
-        }
-        for record_id, record in zip(store.new_ids(len(records)), records, strict=True)
+    rows = (
+        {"id": own_id, "page": page_ids[str(record["page"])], **_row(record, properties)}
+        for own_id, record in zip(store.new_ids(len(records)), records, strict=True)
     )
     with store.switching(site) as run:
         for ids in batches(page_ids.values(), PAGES * 10):
@@ -106,4 +98,10 @@ def replace_records(
                 name=wrapper,
             )
         for batch in batches(rows):
-            run(create, rows=batch, site=site, wrapper=wrapper)
+            run(_CREATE_RECORDS, rows=batch, site=site, wrapper=wrapper)
+
+
+def _row(record: RecordRow, properties: Mapping[str, str]) -> dict[str, object]:
+    values = {name: record[field] for field, name in properties.items() if record[field]}
+    named = {name: values.pop(name, None) for name in ("name", "title")}
+    return {"record": record["record"], **named, "others": values}

@@ -120,8 +120,8 @@ class Matcher:
 
 
 def union(matchers: Sequence[Matcher], scope: Scope) -> list[Node]:
-    """What any of them selects, in document order."""
-    found = {node for matcher in matchers for node in matcher.select(scope)}
+    """What any of them matches, in document order."""
+    found = {node for matcher in matchers for node in matcher.matches(scope)}
     return sorted(found, key=lambda node: node.order)
 
 

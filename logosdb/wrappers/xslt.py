@@ -80,7 +80,8 @@ def stylesheet(definition: Definition) -> str:
     else:
         fields = [_field(field, definition.record) for field in definition.fields]
         records = record_xpath(definition.record, definition.fields)
-        body = [_XSL("for-each", *_record(fields), select=records)]
+        order = _in_order(any(rule.target == "text" for rule in definition.record.rules))
+        body = [_XSL("for-each", *order, *_record(fields), select=records)]
     sheet.insert(1, _XSL.template(E.records(*body), match="/"))
     return etree.tostring(sheet, encoding="UTF-8", xml_declaration=True, pretty_print=True).decode()
 
@@ -102,8 +103,15 @@ def _field(field: FieldRules, record: RecordRule) -> _Xml:
         for name, rule in zip(names, field.rules, strict=True)
     ]
     nodes = " | ".join(f"${name}" for name in names)
-    loop = [_XSL("for-each", _XSL.choose(*cases), select=nodes)] if names else []
+    order = _in_order(field.many and any(rule.target == "text" for rule in field.rules))
+    loop = [_XSL("for-each", *order, _XSL.choose(*cases), select=nodes)] if names else []
     return _named(field, *variables, *loop)
+
+
+def _in_order(has_texts: bool) -> list[_Xml]:
+    """libxml2 may put a text before what lies inside the element that precedes it."""
+    place = "count(preceding::node()) + count(ancestor::node())"
+    return [_XSL.sort({"data-type": "number"}, select=place)] if has_texts else []
 
 
 def _named(field: FieldRules, *content: _Xml) -> _Xml:
@@ -154,7 +162,12 @@ def _path_records(definition: Definition) -> Iterator[_Xml]:
         nodes = path_to_xpath(field.path) if field.path else "/.."
         filled = "[normalize-space(translate(., $wide-spaces, $spaces))]"
         yield _XSL.variable(name=f"field{number}", select=f"({nodes}){filled}")
-        values = _XSL("for-each", *_read(Reading(), itself=True), select=f"$field{number}{nth}")
+        values = _XSL(
+            "for-each",
+            *_in_order(not nth),
+            *_read(Reading(), itself=True),
+            select=f"$field{number}{nth}",
+        )
         fields.append(_named(field, values))
     if not definition.many:
         yield from _record(fields)

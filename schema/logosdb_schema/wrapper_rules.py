@@ -164,6 +164,12 @@ class RecordRule(Part):
     landmarks: tuple[Rule, ...] = ()
     needed: Annotated[int, Field(ge=0)] = 0
 
+    @model_validator(mode="after")
+    def _looks_inside(self) -> Self:
+        if any(rule.side != "inside" for rule in (*self.rules, *self.landmarks)):
+            raise ValueError("the rules for records and landmarks have no `side`")
+        return self
+
 
 class FieldRules(Part):
     """A field. It has a path, or rules: the first that selects a node, or all of them if `many`."""
@@ -174,7 +180,9 @@ class FieldRules(Part):
     path: ExtractionPath | None = None
 
     @model_validator(mode="after")
-    def _has_one_value_unless_many(self) -> Self:
+    def _rules_suit(self) -> Self:
         if not self.many and any(rule.every or rule.reading.split for rule in self.rules):
             raise ValueError("`every` and `split` need a field with `many`")
+        if len({rule.side == "above" for rule in self.rules}) > 1:
+            raise ValueError("a field lies `above` its record by all its rules, or by none")
         return self

@@ -1,48 +1,61 @@
 """Telling what the examples share by design from what they share by accident."""
 
+import re
 from collections.abc import Sequence
 
-from logosdb.wrappers.learning.describing import CONTENT_TESTS, LABEL_TESTS, Description
+from logosdb.wrappers.conditions import image_before
+from logosdb.wrappers.learning.describing import LABEL_TESTS, Description
 from logosdb.wrappers.learning.labelling import denials
 from logosdb.wrappers.learning.patterns import Pattern
-from logosdb.wrappers.learning.samples import Sample, spots
+from logosdb.wrappers.learning.samples import Sample, Spot, spots
 from logosdb_schema.wrapper_rules import Condition
 
 _MARKUP_TESTS = frozenset({"tag", "record", "class", "attribute", "child", "digit"})
+_FRAME_TESTS = frozenset({"tag", "record", "class", "position", "inside_class", "inside_id"})
 _OWN_PLACE_TESTS = frozenset({"position", "previous"})
+_COLON = re.compile("[:：]")
 
 
 def drop_false_labels(pattern: Pattern, unlabelled: Sequence[Sample]) -> None:
-    """Forget a label that is another field's value: one that is different on nearly every page."""
+    """Forget a label or an address that is data: one that is different on nearly every page."""
     conditions = pattern.conditions
-    doubtful = [c for c in conditions if c.test in ("after", "opens") and conditions[c] > 0.7]
-    colons = {c.level for c in doubtful if c.value.rstrip().endswith((":", "："))}
-    doubtful = [c for c in doubtful if c.level not in colons]
-    if not doubtful:
-        return
-    markup = [c for c in conditions if c.test not in LABEL_TESTS | CONTENT_TESTS and c.level <= 2]
+    doubtful = [c for c in conditions if _is_doubtful(c) and conditions[c] > 0.3]
+    markup = [c for c in conditions if c.test in _FRAME_TESTS and c.level <= 2]
     matcher = pattern.form.matcher(c for c in markup if conditions[c] >= 0.5)
-    found = [spot for sample in unlabelled if (spot := next(spots(matcher, sample), None))]
+    firsts = (next(spots(matcher, sample), None) for sample in unlabelled if doubtful)
+    found = [spot for spot in firsts if spot]
     for label in doubtful:
-        vertices = [
-            spot.node.line[label.level] for spot in found if label.level < len(spot.node.line)
-        ]
-        texts = [v.text_before if label.test == "after" else v.first_text for v in vertices]
-        others = {text for text in texts if not text.startswith(label.value)}
+        texts = [_text_for(label, spot) for spot in found if label.level < len(spot.node.line)]
+        others = {_COLON.split(text)[0] for text in texts if not text.startswith(label.value)}
         if len(others) >= max(3, 0.6 * len(texts)):
             pattern.conditions = {
                 c: strength
                 for c, strength in pattern.conditions.items()
-                if c.test not in LABEL_TESTS or not label.value.startswith(c.value)
+                if c != label and not (c.test in LABEL_TESTS and label.value.startswith(c.value))
             }
+
+
+def _is_doubtful(condition: Condition) -> bool:
+    return condition.test in ("after", "opens", "image") and not condition.negated
+
+
+def _text_for(label: Condition, spot: Spot) -> str:
+    node = spot.node.line[label.level]
+    if label.test == "image":
+        return image_before(node).replace(":", "")
+    return node.text_before if label.test == "after" else node.first_text
 
 
 def explain_absence(pattern: Pattern, sample: Sample) -> bool:
     """Make the pattern pass over an example that lacks the field, if there is a sound reason.
 
-    Any two nodes differ in some word or neighbour. A rule built on that would drop values at random.
+    Any two nodes differ in some word or neighbour. A rule built on that drops values at random.
     """
     sound = {c: s for c, s in pattern.conditions.items() if _is_sound(c, s)}
+    if any(c[:2] == (0, "class") and strength > 2 for c, strength in sound.items()):
+        sound = {
+            c: s for c, s in sound.items() if not c.level or s > 2 or not c.test.startswith("after")
+        }
     for stray in list(spots(pattern.form.matcher(sound), sample)):
         reasons: Description = denials(stray)
         for member in pattern.members:

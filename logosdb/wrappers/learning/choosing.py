@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
+from logosdb.wrappers.learning.describing import LABEL_TESTS, NAME_TESTS
 from logosdb.wrappers.learning.labelling import Labeller
+from logosdb.wrappers.learning.names import words
 from logosdb.wrappers.learning.samples import Sample
 from logosdb.wrappers.nodes import TEXT, Node
 from logosdb.wrappers.occurrences import fold
@@ -10,7 +12,7 @@ from logosdb.wrappers.occurrences import fold
 _EMPHASIS = frozenset({"b", "strong", "em", "mark", "i", "span", "font"})
 
 
-def ranked(labellers: list[Labeller], trial: Sequence[Sample]) -> list[Labeller]:
+def ranked(labellers: list[Labeller], trial: Sequence[Sample], field: str) -> list[Labeller]:
     """The best place heeds all examples, is filled on most pages, varies, and agrees with others."""
     eligible = [each for each in labellers if not _is_only_text(each)] or labellers
     broken = {each for each in eligible if _gives_fragments(each, trial)}
@@ -19,7 +21,10 @@ def ranked(labellers: list[Labeller], trial: Sequence[Sample]) -> list[Labeller]
     if len(eligible) > 1:
         found = {each: values_of(each, trial) for each in eligible}
         unfit = broken | {each for each in eligible if _holds_too_much(each, found)}
-        eligible.sort(key=lambda each: 2 * (each in unfit) - _worth(each, found, len(trial) or 1))
+        worth = {each: _worth(each, found, len(trial) or 1) for each in eligible}
+        eligible.sort(
+            key=lambda each: 2 * (each in unfit) - 0.25 * _is_called(each, field) - worth[each]
+        )
     return eligible + [each for each in labellers if each not in eligible]
 
 
@@ -61,6 +66,17 @@ def _worth(labeller: Labeller, found: dict[Labeller, dict[Sample, str]], tried: 
     varied = set(values.values()) - {fold(member.given) for member in labeller.pattern.members}
     filled = (0.8 * len(values) + 0.2 * agreed) / tried
     return len(labeller.examples) + labeller.pattern.merit + filled + 0.3 * min(len(varied), 2)
+
+
+def _is_called(labeller: Labeller, field: str) -> bool:
+    """Whether a label or a name nearby has a word of the field's own name."""
+    wanted = {word.removesuffix("s") for word in words(field) if len(word) > 2}
+    return any(
+        word.removesuffix("s") in wanted
+        for c in labeller.pattern.conditions
+        if c.level <= 2 and c.test in LABEL_TESTS | NAME_TESTS and not c.negated
+        for word in words(c.value)
+    )
 
 
 def _holds_too_much(outer: Labeller, found: dict[Labeller, dict[Sample, str]]) -> bool:

@@ -5,7 +5,7 @@ their intersection.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from logosdb.dom.xhtml import xml_text
 from logosdb.wrappers.conditions import alike, image_before
@@ -66,6 +66,14 @@ def describe(node: Node, top: Node, origin: Node | None) -> Description:
 
 def generalize(one: Description, other: Description) -> Description:
     return {c: min(strength, other[c]) for c, strength in one.items() if c in other}
+
+
+def without_data(description: Description, data: Container[str]) -> Description:
+    """Without the labels that are known to be values, given in `data`, and their shorter forms."""
+    worded = [c for c in description if c.test in LABEL_TESTS or c.test == "before"]
+    values = [c.value for c in worded if c.value in data]
+    false = {c for c in worded if any(value.startswith(c.value) for value in values)}
+    return {c: strength for c, strength in description.items() if c not in false}
 
 
 def likeness(one: Description, other: Description) -> float:

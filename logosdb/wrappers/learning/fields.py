@@ -22,6 +22,7 @@ _TRIAL_PAGES = 7
 _TRIAL_RECORDS = 20
 _FAR_BEHIND = 0.45
 _WORTH_OF_ALL_VALUES = 1.4
+_UNMISTAKABLE = 1.1
 _GIVEN = 2.0
 
 Labels = dict[Sample, tuple[float, Label]]
@@ -54,7 +55,9 @@ class FieldLearner:
         self._labellers, self._spares = [], []
         while wanted:
             if contenders := self._contenders(wanted):
-                best, *others = ranked([self._labeller(p, trial) for p in contenders], trial)
+                best, *others = ranked(
+                    [self._labeller(p, trial) for p in contenders], trial, self.name
+                )
                 self._labellers.append(best)
                 self._spares += spares(best, others)
                 wanted = [value for value in wanted if value not in best.pattern.covers()]
@@ -69,6 +72,10 @@ class FieldLearner:
         for labeller in self._labellers:
             for confidence, spots in labeller.label(unlabelled).values():
                 yield from ((spot, confidence) for spot in spots)
+
+    def is_unmistakable(self, sample: Sample) -> bool:
+        """Whether the field stands in the sample just as in the examples, and is spelled like them."""
+        return any(confidence > _UNMISTAKABLE for _, confidence in self.claims([sample]))
 
     def rules(self, unlabelled: Sequence[Sample], ceded: Container[Spot] = ()) -> FieldRules:
         """`ceded` are the nodes to which another field has the better claim."""

@@ -7,7 +7,7 @@ conditions, keeping only so many that it selects nothing wrong.
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from logosdb.wrappers.learning.describing import LABEL_TESTS, NAME_TESTS, Description
+from logosdb.wrappers.learning.describing import LABEL_TESTS, NAME_TESTS, Description, without_data
 from logosdb.wrappers.learning.evidence import Evidence
 from logosdb.wrappers.learning.labelling import denials
 from logosdb.wrappers.learning.samples import Form, Sample, Spot, spots
@@ -91,7 +91,7 @@ def _rule_for(seed: Label, labels: Sequence[Label], *, force: bool = False) -> R
     for start in (seed.prior, _own_description(seed)):
         if not start:
             continue
-        conditions = _sound(form, _shared(start, alike), alike, labels)
+        conditions = _sound(form, _shared(start, alike), alike, labels) if alike[1:] else None
         if conditions is None:
             conditions = _grown(form, _shared(start, [seed]), seed, alike, labels)
         if conditions is not None:
@@ -100,15 +100,16 @@ def _rule_for(seed: Label, labels: Sequence[Label], *, force: bool = False) -> R
 
 
 def _own_description(seed: Label) -> Description:
-    """What is said of one node. Unless it is an example, its words are not to be built on."""
-    description = seed.spots[0].describe()
-    if seed.sample.values is not None:
-        return description
+    """What is said of one node, but for words that may be its page's own."""
     return {
         c: strength
-        for c, strength in description.items()
-        if c.test not in ("contains", "before") and (c.test not in LABEL_TESTS or strength > 1.4)
+        for c, strength in without_data(seed.spots[0].describe(), seed.sample.data).items()
+        if not _is_a_word(c) and (c.test not in LABEL_TESTS or strength > 1.5)
     }
+
+
+def _is_a_word(condition: Condition) -> bool:
+    return condition.test in ("contains", "before") and any(map(str.isalnum, condition.value))
 
 
 def _grown(
@@ -117,7 +118,7 @@ def _grown(
     members = [seed]
     conditions = _sound(form, start, members, labels)
     refused: list[Description] = []
-    for label in alike if conditions is not None else ():
+    for label in [each for each in alike if each is not seed] if conditions else ():
         assert conditions is not None
         trial = _shared(conditions, [label])
         if trial == conditions:
@@ -128,6 +129,11 @@ def _grown(
             else:
                 conditions = sound
                 members.append(label)
+    if conditions is not None and len(members) == 1:
+        # A word sets any one node apart, and would hide that two examples disagree.
+        markers = " ".join(form.reading.after)
+        kept = {c: s for c, s in conditions.items() if not _is_a_word(c) or c.value in markers}
+        return _sound(form, kept, members, labels)
     return conditions
 
 

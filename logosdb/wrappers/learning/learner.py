@@ -55,7 +55,9 @@ def _is_own(sample: Sample, landmarks: Landmarks, fields: Sequence[FieldLearner]
     if share > 0.5 or (share == 0.5 and landmarks.has_nothing_new(sample.page)):
         return True
     sure = sum(any(sureness >= _SURE for _, sureness in f.claims([sample])) for f in fields)
-    return 2 * sure > len(fields) and (share > 0 if sure > 1 else share >= 0.4)
+    if 2 * sure > len(fields) and (share > 0 if sure > 1 else share >= 0.4):
+        return True
+    return share > 0 and any(field.is_unmistakable(sample) for field in fields)
 
 
 def learn_lists(
@@ -118,7 +120,7 @@ def _field_learners(
             name,
             is_many_valued(name, examples),
             [
-                Sample(indexes[e.page].page, scopes[e], e.values[name])
+                Sample(indexes[e.page].page, scopes[e], e.values[name], _data(e))
                 for e in examples
                 if name in e.values
             ],
@@ -127,3 +129,7 @@ def _field_learners(
         )
         for name in field_names(examples)
     ]
+
+
+def _data(example: Example) -> frozenset[str]:
+    return frozenset(value for values in example.values.values() for value in values)

@@ -16,7 +16,7 @@ _LAYOUT = re.compile(
 _ADVERTS = frozenset({"ad", "ads", "advert", "advertisement", "sponsor", "sponsored", "promoted"})
 _ASIDE_WORDS = (
     "related recommended recommendations suggested suggestions similar popular trending promo "
-    "promos breadcrumb breadcrumbs crumbs footer"
+    "promos breadcrumb breadcrumbs crumbs footer sellers bestsellers recent recently"
 )
 _ASIDES = _ADVERTS | frozenset(_ASIDE_WORDS.split())
 _ASIDE_TAGS = frozenset({"head", "nav", "footer", "aside", "select", "noscript"})

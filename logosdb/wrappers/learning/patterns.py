@@ -6,7 +6,13 @@ from dataclasses import dataclass, replace
 from statistics import mean
 
 from logosdb.wrappers.learning.cutting import learn_cut
-from logosdb.wrappers.learning.describing import NAME_TESTS, Description, generalize, likeness
+from logosdb.wrappers.learning.describing import (
+    NAME_TESTS,
+    Description,
+    generalize,
+    likeness,
+    without_data,
+)
 from logosdb.wrappers.learning.names import is_aside
 from logosdb.wrappers.learning.samples import Form, Sample, Spot, spots
 from logosdb.wrappers.nodes import TEXT, lazy
@@ -30,7 +36,7 @@ class Placement:
 
     @lazy
     def description(self) -> Description:
-        found = self.spot.describe()
+        found = without_data(self.spot.describe(), self.spot.sample.data)
         if self.spot.side != "above":
             return found
         # The examples may all be under one heading, whose place and words others do not share.

@@ -21,6 +21,8 @@ class Sample:
     page: Page
     scope: Scope
     values: Sequence[str] | None = None
+    data: frozenset[str] = frozenset()
+    """The values of all the example's fields."""
 
 
 class Form(NamedTuple):

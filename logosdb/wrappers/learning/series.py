@@ -1,8 +1,14 @@
 """A field with many values, whose examples may each show only one."""
 
 from dataclasses import replace
+from itertools import product
 
-from logosdb.wrappers.learning.describing import CONTENT_TESTS, PLACE_TESTS
+from logosdb.wrappers.learning.describing import (
+    CONTENT_TESTS,
+    LABEL_TESTS,
+    PLACE_TESTS,
+    Description,
+)
 from logosdb.wrappers.learning.patterns import Pattern
 from logosdb_schema.wrapper_rules import Condition
 
@@ -16,8 +22,9 @@ def as_series(pattern: Pattern) -> Pattern:
     form = pattern.form
     if form.side != "inside":
         form = form._replace(siblings=max(form.siblings, _MOST_SIBLINGS))
-    for height in range(_wrappers(pattern), -1, -1):
-        conditions = {c: s for c, s in pattern.conditions.items() if not _places(c, height)}
+    options = (_with_stems(pattern.conditions), pattern.conditions)
+    for height, start in product(range(_wrappers(pattern), -1, -1), options):
+        conditions = {c: s for c, s in start.items() if not _places(c, height)}
         loose = replace(pattern, form=form, conditions=conditions)
         if conditions and not any(next(loose.strays(sample), None) for sample in samples):
             return loose
@@ -26,9 +33,21 @@ def as_series(pattern: Pattern) -> Pattern:
     return pattern
 
 
+def _with_stems(conditions: Description) -> Description:
+    """Without the labels that have a shorter form too, since several values may make one plural."""
+    labels = [c for c in conditions if c.test in LABEL_TESTS and conditions[c] > 1]
+    longer = {
+        c
+        for c in labels
+        for stem in labels
+        if c.value != stem.value
+        and c.value.startswith(stem.value)
+        and len(c.value) - len(stem.value) <= 5
+    }
+    return {c: strength for c, strength in conditions.items() if c not in longer}
+
+
 def _places(condition: Condition, height: int) -> bool:
-    if condition.test == "opens":
-        return condition.level <= height and not condition.value.endswith(":")
     return condition.level <= height and condition.test in _ORDER_TESTS
 
 
