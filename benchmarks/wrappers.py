@@ -20,7 +20,6 @@ from logosdb.dom.decoding import decode, encoding_of
 from logosdb.dom.tree import Source
 from logosdb.wrappers.examples import examples_from
 from logosdb.wrappers.induction import induce
-from logosdb.wrappers.learning.learner import UNLABELLED_PAGES
 from logosdb.wrappers.pages import Page
 from logosdb.wrappers.running import runner_for
 from logosdb.wrappers.sampling import likely_peers
@@ -45,7 +44,7 @@ def time_logosdb(sources, rows, timed):
 
     def learn():
         own = {path: page(path, sources[path].tree()) for path in {row["page"] for row in rows}}
-        others = likely_peers(list(sources), list(own), UNLABELLED_PAGES)
+        others = likely_peers(list(sources), list(own))
         unlabelled = (page(path, sources[path]) for path in others)
         return induce("timed", "site", examples_from(rows), own, unlabelled)
 

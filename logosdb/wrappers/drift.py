@@ -63,7 +63,7 @@ def _change_of_values(old: FieldCounts, new: FieldCounts) -> str | None:
 
 
 def _has_fallen(share: float, count: int, total: int, least_loss: float = _LEAST_LOSS) -> bool:
-    """Whether `count` of `total` is too few for what was `share` of all: by chance, or by one page."""
+    """Whether `count` of `total` falls short of `share` by more than chance, and than one page."""
     expected = share * total
     if not count and total and share >= 0.9:
         return True

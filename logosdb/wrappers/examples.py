@@ -15,7 +15,7 @@ MAX_FIELDS = 200
 
 @dataclass(frozen=True, eq=False)
 class Example:
-    """One record. A field with no values is one that it lacks; of a field left out, nothing is said."""
+    """One record. It lacks a field that has no values, and says nothing of one left out."""
 
     page: str
     values: Mapping[str, Sequence[str]]

@@ -23,7 +23,7 @@ def induce(
     many: bool = False,
     paper: Bounds | None = None,
 ) -> Definition:
-    """`pages` has each example's page. With `paper`, it is the paper's method, within those bounds."""
+    """`pages` has each example's page. `paper` asks for the paper's method, with its bounds."""
     indexes = {path: PageIndex(page) for path, page in pages.items()}
     examples, several = without_repeats(as_on_pages(examples, indexes), indexes)
     many = many or several

@@ -18,6 +18,6 @@ def literal(text: str) -> str:
 
 
 def has_tag(tag: str) -> str:
-    """A test for a tag that holds both in a browser and on the page's XHTML, where it may differ."""
+    """A test for a tag that holds both in a browser and in XHTML, where the name may differ."""
     test = f"local-name()={literal(tag)}"
     return test if xml_name(tag) == tag else f"({test} or local-name()={literal(xml_name(tag))})"

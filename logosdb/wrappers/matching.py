@@ -8,7 +8,7 @@ from logosdb.wrappers.searching import Search
 from logosdb_schema.wrapper_rules import Condition, RecordRule, Rule, Side
 
 BLANKS = " \t\r\n\xa0"
-_CHEAP = ("tag", "record", "class", "attribute")
+_COSTS = {"class": 0, "attribute": 0, "tag": 1}
 
 
 class Scope:
@@ -59,7 +59,11 @@ class Matcher:
     def __init__(self, rule: Rule, *, blank: bool = False) -> None:
         self.rule = rule
         self._blank = blank
-        self._conditions = sorted(rule.conditions, key=lambda c: (c.test not in _CHEAP, c.level))
+        self._tests = [
+            (c.level, MEANINGS[c.test].holds, c, c.negated)
+            for c in sorted(rule.conditions, key=lambda c: (_COSTS.get(c.test, 2), c.level))
+            if c.test != "record"
+        ]
         self._height = rule.height
         self._anchored = rule.anchored
         tags = [c.value for c in rule.conditions if c[:2] == (0, "tag") and not c.negated]
@@ -93,14 +97,13 @@ class Matcher:
 
     def _within(self, part: Node, origin: Node | None) -> Iterator[Node]:
         # No level may reach above the part, and only an anchored rule's top is the origin.
-        least_depth = len(part.line) + self._height + (part is origin and not self._anchored)
+        least = part.depth + self._height + (part is origin and not self._anchored)
         attribute = self.rule.reading.attribute
         for node in self._candidates(part):
-            line = node.line
-            if len(line) < least_depth:
+            if node.depth < least or (self._anchored and node.depth != least):
                 continue
-            for condition in self._conditions:
-                if not meets(line[condition.level], condition, origin):
+            for level, holds, condition, negated in self._tests:
+                if holds(node.line[level] if level else node, condition) == negated:
                     break
             else:
                 if self._blank or has_value(node, attribute):

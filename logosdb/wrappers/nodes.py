@@ -35,7 +35,8 @@ class lazy(Generic[_T]):  # noqa: N801 - a decorator
         self._name = compute.__name__
 
     def __get__(self, instance: object, owner: object = None) -> _T:
-        value = instance.__dict__[self._name] = self._compute(instance)
+        value = self._compute(instance)
+        setattr(instance, self._name, value)
         return value
 
 
@@ -48,6 +49,7 @@ class Node:
         self.source = source
         self.parent = parent
         self.index = index
+        self.depth: int = 0 if parent is None else parent.depth + 1
         self.tag: str = TEXT if isinstance(source, str) else source.tag or ""
 
     @lazy
@@ -70,12 +72,14 @@ class Node:
     def attributes(self) -> dict[str, str]:
         if isinstance(self.source, str):
             return {}
+        if isinstance(self.source, tree.Element):
+            return self.source.attributes
         return {name: value or "" for name, value in self.source.attributes.items()}
 
     @lazy
     def classes(self) -> list[str]:
-        names = normalize_space(self.attributes.get("class", ""))
-        return names.split(" ") if names else []
+        names = self.attributes.get("class")
+        return names.split(" ") if names and (names := normalize_space(names)) else []
 
     @lazy
     def text(self) -> str:
@@ -90,10 +94,10 @@ class Node:
         """This node and its ancestors, upward."""
         nodes = [self]
         node = self.parent
-        while node and "line" not in node.__dict__:
+        while node is not None:
             nodes.append(node)
             node = node.parent
-        return (*nodes, *node.line) if node else tuple(nodes)
+        return tuple(nodes)
 
     @lazy
     def order(self) -> tuple[int, ...]:
@@ -134,6 +138,16 @@ class Node:
     def elements(self) -> list[Node]:
         return [node for node in self.walk() if node.tag != TEXT]
 
+    @lazy
+    def by_name(self) -> dict[str, list[Node]]:
+        """The elements at and below this one by each class and by id, in document order."""
+        found: dict[str, list[Node]] = {}
+        for node in self.elements:
+            if attributes := node.attributes:
+                for name in {*node.classes, attributes.get("id", "")}:
+                    found.setdefault(name, []).append(node)
+        return found
+
     def siblings(self, direction: int) -> Iterator[Node]:
         """The nodes after this one in its parent, or for -1 those before it, the nearest first."""
         if self.parent:
@@ -153,7 +167,7 @@ class Node:
 
     def holds(self, other: Node) -> bool:
         """Whether `other` is this node or lies below it."""
-        steps = len(other.line) - len(self.line)
+        steps = other.depth - self.depth
         return steps >= 0 and other.line[steps] is self
 
     def css(self, selector: str) -> Iterator[Node] | None:

@@ -21,7 +21,7 @@ def tidy(text: str) -> str:
 def text_of(nodes: Iterable[Node]) -> str:
     """The text as it reads: no scripts, and a space where a line or a block ends."""
     pieces = []
-    pending: list[Node | None] = [*nodes][::-1]
+    pending: list[Node | None] = [*reversed(list(nodes))]
     while pending:
         node = pending.pop()
         if node is None:

@@ -81,8 +81,8 @@ class RuleRunner:
 class PathRunner:
     """A wrapper of the paper's method, which knows fields but no records.
 
-    On list pages, the n-th nodes of the fields make the n-th record. Otherwise a page is one record,
-    in which a field that has several nodes is a list.
+    On list pages, the n-th nodes of the fields make the n-th record. Otherwise a page is one
+    record, in which a field that has several nodes is a list.
     """
 
     def __init__(self, fields: Sequence[FieldRules], many: bool) -> None:

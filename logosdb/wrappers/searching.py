@@ -5,6 +5,7 @@ This only saves time: it may find too many, and never misses a node that meets t
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 
 from logosdb.wrappers.nodes import TEXT, Node
 from logosdb_schema.wrapper_rules import Condition, Rule
@@ -12,6 +13,7 @@ from logosdb_schema.wrapper_rules import Condition, Rule
 _CSS_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_-]*").fullmatch
 _CSS_STRING = re.compile(r"[\w ./:#=&?-]+").fullmatch
 _WORD = re.compile(r"\w{2,}")
+_ID = ("attribute", "id")
 _LABEL_TESTS = ("after", "opens", "after_prefix", "heading")
 
 
@@ -21,37 +23,53 @@ class Search:
         conditions = [condition for condition in rule.conditions if not condition.negated]
         self._selector = _selector(conditions, int(self._texts))
         labels = [c for c in conditions if c.test in _LABEL_TESTS and _WORD.search(c.value)]
-        is_narrow = bool(re.search(r"[.\[][^>]*(>[^>]*)?$", self._selector))
-        self._label = None if is_narrow else min(labels, key=lambda c: c.level, default=None)
+        self._label = min(labels, key=lambda c: c.level, default=None)
+        self._is_narrow = bool(re.search(r"[.\[][^>]*(>[^>]*)?$", self._selector))
+        self._names = [c for c in conditions if c.test == "class" or (c.test, c.name) == _ID]
 
     def candidates(self, root: Node) -> Iterable[Node] | None:
-        """In document order. None where this is no parsed page, or the rule gives no hold."""
+        """In document order. None where the rule gives no hold."""
+        if self._label and not self._is_narrow:
+            word = max(_WORD.findall(self._label.value), key=len)
+            if (holders := root.css(f':lexbor-contains("{word}")')) is not None:
+                return _by_label(_texts_of(holders), self._label)
+        elif self._selector and (found := root.css(self._selector)) is not None:
+            return _in_order(_texts_of(found)) if self._texts else found
+        return self._in_a_built_tree(root)
+
+    def _in_a_built_tree(self, root: Node) -> list[Node] | None:
+        named = [(root.by_name.get(c.value, []), c.level) for c in self._names if c.level <= 2]
+        if named:
+            return _below(*min(named, key=lambda pair: len(pair[0]) * 4 ** pair[1]))
         if self._label:
             word = max(_WORD.findall(self._label.value), key=len)
-            holders = root.css(f':lexbor-contains("{word}")')
-            return None if holders is None else self._by_label(holders, self._label)
-        found = root.css(self._selector) if self._selector else None
-        if found is None or not self._texts:
-            return found
-        texts = [child for parent in found for child in parent.children if child.tag == TEXT]
-        return sorted(texts, key=lambda node: node.order)
+            texts = [text for text in root.by_tag.get(TEXT, []) if word in str(text.source)]
+            return _by_label(texts, self._label)
+        return None
 
-    def _by_label(self, holders: Iterable[Node], label: Condition) -> list[Node]:
-        texts = [child for holder in holders for child in holder.children if child.tag == TEXT]
-        nodes = {
-            node
-            for text in texts
-            if text.text.startswith(label.value)
-            for node in _labelled_by(text, label)
-        }
-        for _ in range(label.level):
-            nodes = {child for node in nodes for child in node.children}
-        return sorted(nodes, key=lambda node: node.order)
+
+def _texts_of(parents: Iterable[Node]) -> list[Node]:
+    return [child for parent in parents for child in parent.children if child.tag == TEXT]
+
+
+def _in_order(nodes: Iterable[Node]) -> list[Node]:
+    return sorted(nodes, key=lambda node: node.order)
+
+
+def _below(nodes: Iterable[Node], levels: int) -> list[Node]:
+    for _ in range(levels):
+        nodes = [child for node in nodes for child in node.children]
+    return _in_order(nodes)
+
+
+def _by_label(texts: list[Node], label: Condition) -> list[Node]:
+    fitting = (text for text in texts if text.text.startswith(label.value))
+    return _below({node for text in fitting for node in _labelled_by(text, label)}, label.level)
 
 
 def _labelled_by(text: Node, label: Condition) -> Iterator[Node]:
     if label.test == "opens":
-        yield from text.line
+        yield from takewhile(lambda node: node.first_text == text.text, text.line)
     elif label.test == "heading":
         for node in text.line:
             for sibling in node.siblings(1) if node.tag == (label.name or TEXT) else ():

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from logosdb.wrappers.learning.samples import spread_out
 from logosdb.wrappers.running import Found
+from logosdb.wrappers.sampling import spread_out
 from logosdb_schema.wrapper_format import Baseline, FieldCounts
 from logosdb_schema.wrappers import Suggestion
 

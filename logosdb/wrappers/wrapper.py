@@ -14,7 +14,7 @@ from logosdb.wrappers.paper.xpath import path_to_xpath
 from logosdb.wrappers.xpath import field_xpath, record_xpath, rule_xpaths
 from logosdb_schema.wrapper_format import WRAPPER_FORMAT, Definition
 from logosdb_schema.wrapper_rules import FieldRules
-from logosdb_schema.wrappers import FieldXPath, Report, XPaths
+from logosdb_schema.wrappers import FieldXPath, Report, WrapperRow, XPaths
 
 
 class Wrapper:
@@ -63,6 +63,17 @@ class Wrapper:
     def to_json(self) -> str:
         """All of the wrapper, for `Database.load_wrapper`."""
         return json.dumps(self._definition.model_dump(mode="json", exclude_defaults=True), indent=2)
+
+    def _row(self) -> WrapperRow:
+        definition = self._definition
+        return WrapperRow(
+            wrapper=self.name,
+            method=definition.method,
+            many=definition.many,
+            fields=self.fields,
+            examples=len(definition.examples),
+            site=definition.site,
+        )
 
     @classmethod
     def _from_json(cls, text: str, source: str) -> Self:

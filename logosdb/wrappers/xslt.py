@@ -4,9 +4,10 @@ The result is `<records><record><field name="..."><value>`, with a `value` for e
 """
 
 from collections.abc import Iterator
+from typing import Any, TypeAlias
 
 from lxml import etree
-from lxml.builder import E, ElementMaker
+from lxml.builder import E, ElementMaker  # type: ignore[import-not-found]
 
 from logosdb.dom.xhtml import xml_text
 from logosdb.wrappers.literals import literal
@@ -20,7 +21,7 @@ from logosdb_schema.wrapper_rules import FieldRules, Reading, RecordRule
 _NAMESPACE = "http://www.w3.org/1999/XSL/Transform"
 _XSL = ElementMaker(namespace=_NAMESPACE, nsmap={"xsl": _NAMESPACE})
 _WIDE_SPACES = "".join(filter(str.isspace, map(chr, range(0x80, 0x3001))))
-_Xml = etree._Element
+_Xml: TypeAlias = Any  # what the builder makes, which has no type stubs
 
 _LIBRARY = f"""
 <xsl:stylesheet version="1.0" xmlns:xsl="{_NAMESPACE}">

@@ -14,7 +14,7 @@ _Count = Annotated[int, Field(ge=0)]
 
 
 class FieldCounts(Part):
-    """Of the records: how many have the field, how many by its first rule, how many with a digit."""
+    """How many records have the field, by its first rule, and with a digit; and distinct values."""
 
     filled: _Count = 0
     by_first_rule: _Count = 0
@@ -26,7 +26,7 @@ class Baseline(Part):
     """What the wrapper found when it was learned, for a later run to be compared with."""
 
     records: _Count = 0
-    fields: dict[str, FieldCounts] = {}
+    fields: dict[str, FieldCounts] = Field(default_factory=dict)
     matched_pages: tuple[str, ...] = ()
 
 

@@ -325,7 +325,8 @@ def the_last_part_of_a_trail():
 def attributes():
     def make(n):
         markup = (
-            f'<img class="cover" src="../covers/{n}.jpg"><a href="buy?item={n}&amp;via=page">Buy</a>'
+            f'<img class="cover" src="../covers/{n}.jpg">'
+            f'<a href="buy?item={n}&amp;via=page">Buy</a>'
             f'<span class="stars" data-rating="{n / 4 + 1.01:.2f}"></span>'
         )
         values = {"cover": f"{BASE}covers/{n}.jpg", "buy": f"buy?item={n}&via=page"}
@@ -369,7 +370,10 @@ def pages_of_other_templates():
 @site
 def other_templates_with_no_container():
     def make(n):
-        markup = f'<h1>{TITLES[n]}</h1><p class="author">{AUTHORS[n]}</p><p class="price">{PRICES[n]}</p>'
+        markup = (
+            f'<h1>{TITLES[n]}</h1><p class="author">'
+            f'{AUTHORS[n]}</p><p class="price">{PRICES[n]}</p>'
+        )
         return markup, {"title": TITLES[n], "price": PRICES[n]}
 
     return detail(make, others={"about.html": "<h1>About us</h1><p>We sell books.</p>"})

@@ -14,7 +14,10 @@ def site(make):
 def card(n, kind="card", tag="div", lacking=(4, 9)):
     author = None if n in lacking else AUTHORS[n]
     byline = f'<p class="by">{author}</p>' if author else ""
-    markup = f'<{tag} class="{kind}"><h3><a href="b{n}.html">{TITLES[n]}</a></h3>{byline}<p>{PRICES[n]}</p></{tag}>'
+    markup = (
+        f'<{tag} class="{kind}"><h3><a href="b{n}.html">'
+        f"{TITLES[n]}</a></h3>{byline}<p>{PRICES[n]}</p></{tag}>"
+    )
     return markup, {"title": TITLES[n], "author": author, "price": PRICES[n]}
 
 
@@ -126,7 +129,10 @@ def table_rows_without_tbody():
 
 @site
 def table_rows_under_a_header_of_plain_cells():
-    around = '<table><tr><td>Title</td><td>By</td><td>Price</td></tr>{}<tr><td colspan="3">Next page</td></tr></table>'
+    around = (
+        "<table><tr><td>Title</td><td>By</td><td>Price</td>"
+        '</tr>{}<tr><td colspan="3">Next page</td></tr></table>'
+    )
     return listing(table_row, around, given=[1])
 
 
@@ -204,7 +210,10 @@ def terms_with_several_descriptions():
 @site
 def pairs_of_rows():
     def make(n):
-        markup = f"<tr><td>{n + 1}.</td><td><a>{TITLES[n]}</a></td></tr><tr><td></td><td><small>{AUTHORS[n]}</small> {PRICES[n]}</td></tr>"
+        markup = (
+            f"<tr><td>{n + 1}.</td><td><a>{TITLES[n]}</a></td></tr><tr><td>"
+            f"</td><td><small>{AUTHORS[n]}</small> {PRICES[n]}</td></tr>"
+        )
         return markup + '<tr><td colspan="2"><hr></td></tr>', {
             "title": TITLES[n],
             "author": AUTHORS[n],

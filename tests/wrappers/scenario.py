@@ -36,7 +36,8 @@ def framed(body, title="Shop"):
     return (
         f"<!doctype html><html><head><title>{title}</title></head><body>"
         '<div id="top"><ul class="menu"><li><a href="/">Home</a></li><li><a href="/about">About</a>'
-        f'</li></ul></div><div id="content">{body}</div><div id="bottom">Since 1999</div></body></html>'
+        f'</li></ul></div><div id="content">{body}</div>'
+        f'<div id="bottom">Since 1999</div></body></html>'
     )
 
 

@@ -13,7 +13,10 @@ from tests.wrappers.comparing import as_lists, xslt_records
 from tests.wrappers.scenario import BASE, PRICES, TITLES
 
 SHOP = detail_sites.pages_of_other_templates()
-STORED = "MATCH (p:Page)-[:HAS_RECORD]->(r:Record) RETURN p.path AS page, r.title AS title, r.price AS price ORDER BY page"
+STORED = (
+    "MATCH (p:Page)-[:HAS_RECORD]->(r:Record) "
+    "RETURN p.path AS page, r.title AS title, r.price AS price ORDER BY page"
+)
 
 
 @pytest.fixture

@@ -21,14 +21,18 @@ SAVED = {
     "csv": CSV.encode(),
     "semicolons and a byte order mark": SEMICOLONS.encode("utf-8-sig"),
     "windows-1252": SEMICOLONS.encode("cp1252"),
-    "tabs in utf-16": "page\ttitle\tprice\r\na.html\tÉmile; or, On Education\t4.20\r\nb.html\tKim\r\n".encode(
-        "utf-16"
-    ),
+    "tabs in utf-16": (
+        "page\ttitle\tprice\r\na.html\tÉmile; or, On Education\t4.20\r\nb.html\tKim\r\n"
+    ).encode("utf-16"),
     "a title row and empty rows": ("My examples;;\r\n;;\r\n" + SEMICOLONS + ";;\r\n\r\n").encode(),
     "a separator line": ("sep=;\n" + SEMICOLONS).encode(),
-    "empty columns and padding": ', Page , title,price,\n,a.html, "Émile; or, On Education", 4.20 ,\n,b.html,Kim,,\n'.encode(),
+    "empty columns and padding": (
+        ', Page , title,price,\n,a.html, "Émile; or, On Education", 4.20 ,\n,b.html,Kim,,\n'
+    ).encode(),
     "old mac line ends": CSV.replace("\n", "\r").encode(),
-    "what extract wrote": 'site,page,record,title,price\ns,a.html,1,"Émile; or, On Education",4.20\ns,b.html,1,Kim,\n'.encode(),
+    "what extract wrote": (
+        'site,page,record,title,price\ns,a.html,1,"Émile; or, On Education",4.20\ns,b.html,1,Kim,\n'
+    ).encode(),
     "json lines": JSONL.encode(),
     "json lines from notepad": ("\r\n" + JSONL.replace("\n", "\r\n\r\n")).encode("utf-16"),
     "a json array": ("[\n" + JSONL.replace("}\n{", "},\n{") + "]").encode(),

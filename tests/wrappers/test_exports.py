@@ -46,7 +46,7 @@ IN_BROWSER = """([xpaths, html]) => {
         return steps;
     };
     return all(xpaths.record, doc).map(record => [place(record), Object.fromEntries(
-        Object.entries(xpaths.fields).map(([name, f]) => [name, all(f.xpath, record).map(place)]))]);
+        Object.entries(xpaths.fields).map(([key, f]) => [key, all(f.xpath, record).map(place)]))]);
 }"""
 
 
@@ -179,7 +179,10 @@ def test_random_rules_say_the_same_in_every_form(browser_page, html, seed):
 
 
 def test_xhtml_is_well_formed_whatever_the_page_holds():
-    html = '<p xmlns="a" xml:lang="en" @click="x" _click="y" 1="&quot;\n">a\x0c\x1b<!-- -->b &lt;<fb:like>'
+    html = (
+        '<p xmlns="a" xml:lang="en" @click="x" _click="y" 1="&quot;\n'
+        '">a\x0c\x1b<!-- -->b &lt;<fb:like>'
+    )
     (paragraph,) = parsed(page_of("a.html", html).xhtml()).xpath("/html/body/p")
     assert paragraph.xpath("text()") == ["a \ufffd", "b <"]
     assert dict(paragraph.attrib) == {

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from logosdb.wrappers.conditions import image_before
 from logosdb.wrappers.learning.describing import LABEL_TESTS, Description
-from logosdb.wrappers.learning.labelling import denials
 from logosdb.wrappers.learning.patterns import Pattern
+from logosdb.wrappers.learning.rivals import denials
 from logosdb.wrappers.learning.samples import Sample, Spot, spots
 from logosdb_schema.wrapper_rules import Condition
 

@@ -1,4 +1,4 @@
-"""Choosing among the places at which a field's examples all stand, by trying each on other pages."""
+"""Choosing among the places at which a field's examples stand, by trying each on other pages."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,7 @@ _EMPHASIS = frozenset({"b", "strong", "em", "mark", "i", "span", "font"})
 
 
 def ranked(labellers: list[Labeller], trial: Sequence[Sample], field: str) -> list[Labeller]:
-    """The best place heeds all examples, is filled on most pages, varies, and agrees with others."""
+    """The best place heeds all examples, is mostly filled, varies, and agrees with others."""
     eligible = [each for each in labellers if not _is_only_text(each)] or labellers
     broken = {each for each in eligible if _gives_fragments(each, trial)}
     if not broken:
@@ -110,7 +110,7 @@ def _reads_a_run(labeller: Labeller) -> bool:
 
 
 def _gives_fragments(labeller: Labeller, trial: Sequence[Sample]) -> bool:
-    """Whether texts elsewhere run on into emphasis that the examples lack, such as a search term."""
+    """Whether texts elsewhere run on into emphasis that the examples lack: a search term."""
     if labeller.pattern.form.target != "text":
         return False
     usual = {kind for member in labeller.pattern.members for kind in _touching(member.spot.node)}

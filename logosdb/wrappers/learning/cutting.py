@@ -31,7 +31,7 @@ def learn_cut(
     gaps = [gap for _, between, _ in parts for gap in between]
     split = (gaps[0].strip() or gaps[0] or None) if gaps else None
     wordy = any(" " in v or not re.search(r"\d", v) for _, values in pairs for v in values)
-    fitting = []
+    fitting: list[tuple[int, int, Reading]] = []
     for after, after_last in _starts(heads):
         for before in _ends(tails, wordy):
             steps = {"after": after, "after_last": after_last, "before": before, "split": split}

@@ -9,12 +9,13 @@ from logosdb.wrappers.learning.cutting import uncut
 from logosdb.wrappers.learning.fitting import Label, fallback, fit
 from logosdb.wrappers.learning.labelling import Labeller
 from logosdb.wrappers.learning.patterns import Pattern, Placement, Wanted, patterns_for
-from logosdb.wrappers.learning.samples import Sample, Spot, spread_out
+from logosdb.wrappers.learning.samples import Sample, Spot
 from logosdb.wrappers.learning.series import as_series
 from logosdb.wrappers.learning.trimming import trimmed
 from logosdb.wrappers.occurrences import PageIndex, fold
 from logosdb.wrappers.pages import Page
 from logosdb.wrappers.reading import whole_text
+from logosdb.wrappers.sampling import spread_out
 from logosdb_schema.wrapper_rules import FieldRules, Reading, Side
 
 _CONTENDERS = 5
@@ -74,7 +75,7 @@ class FieldLearner:
                 yield from ((spot, confidence) for spot in spots)
 
     def is_unmistakable(self, sample: Sample) -> bool:
-        """Whether the field stands in the sample just as in the examples, and is spelled like them."""
+        """Whether the field stands in the sample as in the examples, and is spelled like them."""
         return any(confidence > _UNMISTAKABLE for _, confidence in self.claims([sample]))
 
     def rules(self, unlabelled: Sequence[Sample], ceded: Container[Spot] = ()) -> FieldRules:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from logosdb.wrappers.learning.describing import LABEL_TESTS, NAME_TESTS, Description, without_data
 from logosdb.wrappers.learning.evidence import Evidence
-from logosdb.wrappers.learning.labelling import denials
+from logosdb.wrappers.learning.rivals import denials
 from logosdb.wrappers.learning.samples import Form, Sample, Spot, spots
 from logosdb.wrappers.matching import Matcher
 from logosdb_schema.wrapper_rules import Condition, Rule
@@ -19,7 +19,7 @@ _WRONG_AT_ONCE = 8
 
 
 class Label(NamedTuple):
-    """What a field is in one sample: some nodes, or none. `prior` has the conditions to start from."""
+    """What a field is in one sample: some nodes, or none. `prior` is where fitting starts."""
 
     sample: Sample
     spots: Sequence[Spot] = ()
@@ -32,7 +32,7 @@ class Label(NamedTuple):
 
 
 def fit(labels: Sequence[Label]) -> list[Rule]:
-    """Rules that give each label, if the first that selects anything decides. Examples come first."""
+    """Rules that give each label, where the first rule that selects anything decides."""
     rules: list[Rule] = []
     unsettled = list(labels)
     given_up: set[Sample] = set()
@@ -164,7 +164,7 @@ def _sound(
 
 
 def _wrong(matcher: Matcher, label: Label, *, later: bool = False) -> Iterator[Spot]:
-    """The nodes that the rule selects against the label; with `later`, also those it only matches."""
+    """What the rule selects against the label; with `later`, also what it only matches."""
     rule = matcher.rule
     for spot in spots(matcher, label.sample):
         right = spot in label.spots and label.form and label.form.reading == rule.reading

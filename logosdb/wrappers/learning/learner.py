@@ -7,14 +7,14 @@ from logosdb.wrappers.learning.fields import FieldLearner
 from logosdb.wrappers.learning.landmarks import Landmarks
 from logosdb.wrappers.learning.lists import ListLearner
 from logosdb.wrappers.learning.locating import locate
-from logosdb.wrappers.learning.samples import Sample, spread_out
+from logosdb.wrappers.learning.samples import Sample
 from logosdb.wrappers.matching import Scope
 from logosdb.wrappers.occurrences import PageIndex
 from logosdb.wrappers.pages import Page
 from logosdb.wrappers.running import FieldReader
+from logosdb.wrappers.sampling import spread_out
 from logosdb_schema.wrapper_rules import FieldRules, RecordRule, Side
 
-UNLABELLED_PAGES = 30
 _UNLABELLED_RECORDS = 60
 _ENOUGH_LIST_PAGES = 4
 _SURE = 0.7
@@ -75,7 +75,7 @@ def learn_lists(
     records = {node for found in peers.values() for node in found}
     scopes = {example: Scope(nodes[example], records) for example in examples}
     own: list[Side] = ["inside", "after", "before"] if located.spread else ["inside"]
-    sides = {
+    sides: dict[str, list[Side]] = {
         name: ["above"] if name in located.shared_fields else own for name in field_names(examples)
     }
     fields = _field_learners(scopes, indexes, sides)

@@ -83,7 +83,7 @@ class ListLearner:
         return alike >= 0.7 and len(own) >= 3
 
     def _is_other_row(self, node: Node) -> bool:
-        """A table's row with few cells, or its first, with words where each example has a number."""
+        """A table's row with few cells, or its first, with no digit where each example has one."""
         if node.tag != "tr":
             return False
         if 2 * _cells(node) <= min(map(_cells, self._records)):
@@ -194,7 +194,7 @@ def _contents(node: Node) -> Description:
 
 
 def _denials(stray: Spot, group: list[Spot]) -> Description:
-    """What the stray is and no record is: its classes, its containers', its children, being first."""
+    """What the stray is and no record is: by its classes, contents and place."""
     node = stray.node
     found = {c: strength / 3 for c, strength in _contents(node).items() if c.test != "children"}
     found[Condition(0, "previous", number=1)] = 0.25

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from statistics import mean
 
-from logosdb.wrappers.learning.cutting import learn_cut
+from logosdb.wrappers.learning.cutting import learn_cut, shared_start
 from logosdb.wrappers.learning.describing import (
     NAME_TESTS,
     Description,
@@ -86,9 +86,25 @@ class Pattern:
 
     @lazy
     def spellings(self) -> set[str]:
-        """How the values are spelled, if all are short and have a number, as prices and dates do."""
+        """How the values are spelled, if all are short and have a number, like prices and dates."""
         found = {spelling_of(member.occurrence.value) for member in self.members}
         return found if all("9" in spelling and len(spelling) < 16 for spelling in found) else set()
+
+    def is_spelled_so(self, spot: Spot) -> bool:
+        spellings = self.spellings
+        return bool(spellings) and any(spelling_of(v) in spellings for v in self.values(spot))
+
+    def values(self, spot: Spot) -> list[str]:
+        """What the node says, unless that is a mere label."""
+        ends_so = any(member.given.endswith(":") for member in self.members)
+        values = spot.read(self.form.reading)
+        return [v for v in values if v != self._lead and (ends_so or not v.endswith(":"))]
+
+    @lazy
+    def _lead(self) -> str | None:
+        """The words that all the examples begin with, such as "by"."""
+        values = list({member.occurrence.value for member in self.members})
+        return shared_start(values).rpartition(" ")[0] if values[1:] else None
 
     def samples(self) -> list[Sample]:
         return list(dict.fromkeys(member.spot.sample for member in self.members))

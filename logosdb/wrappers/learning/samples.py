@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple
 
 from logosdb.wrappers.learning.describing import Description, describe
 from logosdb.wrappers.matching import Matcher, Scope, meets
@@ -10,8 +10,6 @@ from logosdb.wrappers.nodes import TEXT, Node
 from logosdb.wrappers.pages import Page
 from logosdb.wrappers.reading import read
 from logosdb_schema.wrapper_rules import Condition, Reading, Rule, Side
-
-_T = TypeVar("_T")
 
 
 @dataclass(eq=False)
@@ -35,9 +33,14 @@ class Form(NamedTuple):
     siblings: int = 1
 
     def rule(self, conditions: Iterable[Condition]) -> Rule:
-        ordered = tuple(sorted(conditions))
-        parts = self._asdict() | {"siblings": self.siblings if self.every else 1}
-        return Rule.model_construct(conditions=ordered, **parts)
+        return Rule.model_construct(
+            target=self.target,
+            conditions=tuple(sorted(conditions)),
+            side=self.side,
+            siblings=self.siblings if self.every else 1,
+            every=self.every,
+            reading=self.reading,
+        )
 
     def matcher(self, conditions: Iterable[Condition]) -> Matcher:
         return Matcher(self.rule(conditions))
@@ -56,6 +59,11 @@ class Spot(NamedTuple):
         if self.side == "above":
             return root.line[-1]
         return self.node.line[len(self.node.line) - len(root.line)]
+
+    @property
+    def way(self) -> tuple[Node, ...]:
+        """The node and its ancestors, as far as the top."""
+        return self.node.line[: len(self.node.line) - len(self.top.line) + 1]
 
     @property
     def target(self) -> Literal["element", "text"]:
@@ -80,10 +88,3 @@ class Spot(NamedTuple):
 
 def spots(matcher: Matcher, sample: Sample) -> Iterator[Spot]:
     return (Spot(sample, node, matcher.rule.side) for node in matcher.matches(sample.scope))
-
-
-def spread_out(items: Sequence[_T], count: int) -> list[_T]:
-    """At most `count` of the items, evenly spaced."""
-    if len(items) <= count:
-        return list(items)
-    return [items[number * len(items) // count] for number in range(count)]

@@ -24,7 +24,7 @@ _Kind = tuple[str, tuple[str, ...]]
 
 
 def trimmed(pattern: Pattern, found: Mapping[Sample, Sequence[Spot]]) -> dict[Sample, list[Spot]]:
-    """For each sample whose nodes hold too much: the texts that are its values, or none if unclear."""
+    """For each sample whose nodes hold too much: the texts that are its values, if clear."""
     nodes = [member.spot.node for member in pattern.members]
     if pattern.form.target == "text" or pattern.form.reading != PLAIN:
         return {}
@@ -78,7 +78,7 @@ def _kind(node: Node) -> _Kind:
 
 
 def _amid_text(node: Node) -> list[_Kind]:
-    """The kinds of child that stand between two texts of the node, and so are part of a sentence."""
+    """The kinds of child that stand between two texts of the node, as part of a sentence."""
     places = [child.index for child in node.children if child.tag == TEXT and child.text.strip()]
     between = node.children[places[0] : places[-1]] if places else []
     return [_kind(child) for child in between if child.tag != TEXT]

@@ -60,7 +60,8 @@ def _text_side(side: str, vertices: Sequence[Vertex], at_edge: bool) -> Iterator
     if not vertices and not at_edge:
         return
     comparison, nearest = ("<", "max") if side == "left" else (">", "min")
-    yield f"OPTIONAL MATCH (c1)-[:HAS_CHILD]->(other:Element) WHERE other.index {comparison} c0.index"
+    yield "OPTIONAL MATCH (c1)-[:HAS_CHILD]->(other:Element)"
+    yield f"WHERE other.index {comparison} c0.index"
     yield f"WITH c0, c1, {nearest}(other.index) AS nearest"
     if at_edge:
         yield "WHERE nearest IS NULL"
