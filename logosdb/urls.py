@@ -26,20 +26,21 @@ INDEX_FILES = (
 )
 
 IGNORED_PARAMETERS = (
-    *("jsessionid", "phpsessid", "aspsessionid*", "sessionid", "session_id", "cfid", "cftoken"),
+    *("jsessionid", "phpsessid", "aspsessionid*", "sessionid", "cfid", "cftoken"),
     *("oscsid", "zenid", "utm_*", "gclid", "gclsrc", "dclid", "gbraid", "wbraid", "fbclid"),
     *("msclkid", "yclid", "twclid", "ttclid", "igshid", "mc_cid", "mc_eid", "_ga", "_gl"),
     *("_hsenc", "_hsmi", "mkt_tok", "pk_campaign", "pk_kwd", "mtm_*"),
 )
 
-# Any other `sid` is as likely to be the number of a story as of a session.
-_SESSION_HASH = re.compile(r"sid=[0-9a-f]{32}", re.IGNORECASE)
+# With a short value, these as often number a story or a conference's session.
+_SESSION_HASH = re.compile(r"sid=[0-9a-f]{32}|session_id=[0-9a-z]{16,}", re.IGNORECASE)
 _WEB_URL = re.compile(r"https?://(?:[^/@]*@)?([^/]*)([^#]*)")
 _PATH_PARAMETER = re.compile(r";([^;/]*=[^;/]*)")
 _ESCAPE_OR_UNSAFE = re.compile(r"%[0-9A-Fa-f]{2}|[|^\[\]]")
 _UNRESERVED = frozenset(string.ascii_letters + string.digits + "-._~")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _QUERY = re.compile(r"([^?#]*\?)([^#]*)(.*)", re.DOTALL)
+_OTHER_SCHEME = re.compile(r"\s*(?!(?:https?|ftp|file):)[a-z][a-z0-9+.-]*:", re.IGNORECASE)
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 
 
@@ -50,7 +51,9 @@ def resolve(href: str, base: str | None = None, codec: str = "utf-8") -> str | N
     """
     if not href.isascii():
         href = _SURROGATE.sub("\ufffd", href)
-        if not codec.startswith("utf") and (parts := _QUERY.match(href)):
+        if not (codec.startswith("utf") or _OTHER_SCHEME.match(href)) and (
+            parts := _QUERY.match(href)
+        ):
             query = _NOT_ASCII.sub(lambda found: _escape(found[0], codec), parts[2])
             href = parts[1] + query + parts[3]
     try:
@@ -64,11 +67,11 @@ def _escape(character: str, codec: str) -> str:
 
 
 def web_url(text: str, what: str) -> str:
-    """A URL that the user gave for `what`, in normal form and without a fragment."""
+    """A URL that the user gave for `what`, in normal form, without a login or a fragment."""
     url = resolve(text)
     if url is None or not is_web(url):
         raise SourceError(f"{what} must be a URL that begins with http:// or https://: {text!r}")
-    return without_fragment(url)
+    return re.sub(r"^(\w+://)[^/@]*@", r"\1", without_fragment(url))
 
 
 # What follows takes URLs as `resolve` returns them.

@@ -34,7 +34,9 @@ def test_urls_that_are_one_page(one, other):
     assert UrlKeys()(one) == UrlKeys()(other)
 
 
-@pytest.mark.parametrize("other", ["a?page=2", "a?sid=17", "a/", "A", "a;v=2", "a%2F"])
+@pytest.mark.parametrize(
+    "other", ["a?page=2", "a?sid=17", "a?session_id=3", "a/", "A", "a;v=2", "a%2F"]
+)
 def test_urls_that_are_two_pages(other):
     assert UrlKeys()(f"https://example.org/{other}") != UrlKeys()("https://example.org/a")
 

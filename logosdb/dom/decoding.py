@@ -3,10 +3,11 @@
 import codecs
 import re
 from collections.abc import Iterator, Mapping
-from functools import cache
 
 import webencodings
 from chardetng_py.detector import EncodingDetector
+
+from logosdb.dom.charsets import decode_as
 
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF8, "utf-8"),
@@ -48,28 +49,7 @@ def decode(body: bytes, encoding: str) -> str:
     for mark, marked in _BYTE_ORDER_MARKS:
         if encoding == marked:
             body = body.removeprefix(mark)
-    if encoding.startswith("windows-"):
-        return codecs.charmap_decode(body, "replace", _windows_table(encoding))[0]
-    if encoding in ("replacement", "x-user-defined"):
-        return str(webencodings.lookup(encoding).codec_info.decode(body, "replace")[0])
-    return body.decode(python_codec(encoding), "replace")
-
-
-@cache
-def python_codec(encoding: str) -> str:
-    """The codec that reads and writes an encoding the way that browsers do."""
-    special = {"gbk": "gb18030", "replacement": "utf-8", "x-user-defined": "utf-8"}
-    return special.get(encoding) or str(webencodings.lookup(encoding).codec_info.name)
-
-
-@cache
-def _windows_table(encoding: str) -> str:
-    # Browsers read the gaps in 0x80-0x9F as control characters, where Python has errors.
-    return "".join(
-        bytes([byte]).decode(python_codec(encoding), "ignore")
-        or (chr(byte) if byte < 0xA0 else "\ufffd")
-        for byte in range(256)
-    )
+    return decode_as(body, encoding)
 
 
 def _known(label: str) -> str | None:

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from logosdb.dom.decoding import decode
+from logosdb.dom.xml_syntax import as_html
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,10 +21,15 @@ class Source:
 
     body: bytes
     encoding: str
+    is_xml: bool = False
+
+    def html(self) -> str:
+        text = decode(self.body, self.encoding)
+        return as_html(text) if self.is_xml else text
 
     def parse(self) -> LexborNode:
         """The `html` element, as the HTML standard builds it with scripting off."""
-        return parse_html(decode(self.body, self.encoding))
+        return parse_html(self.html())
 
     def tree(self) -> Element:
         return build_tree(self.parse())

@@ -6,15 +6,18 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from logosdb.dom.decoding import decode, encoding_of, python_codec
+from logosdb.dom.charsets import python_codec
+from logosdb.dom.decoding import encoding_of
 from logosdb.dom.limits import MAX_PAGE_BYTES, TOO_LARGE, check_nesting
-from logosdb.dom.tree import parse_html
+from logosdb.dom.tree import Source, parse_html
+from logosdb.dom.xml_syntax import is_xml
 from logosdb.errors import PageLimitError
 from logosdb.urls import resolve
 
 MAX_LINK_TEXT = 1_000
 
 _LINKS = "a[href], area[href], frame[src], iframe[src], meta[http-equiv][content]"
+_IN_LINK_TEXT = ":is(script, style, br, div, p, li, dt, dd, td, th, h1, h2, h3, h4, h5, h6):is(a *)"
 _URL_ATTRIBUTE = {"a": "href", "area": "href", "frame": "src", "iframe": "src"}
 _REFRESH = re.compile(r"\s*[\d.]+(?:\s*[;,]\s*|\s+)(?:url\s*=\s*)?(.*)", re.I | re.S | re.ASCII)
 _PLAIN_FRAGMENT = re.compile(r"[\w.:-]+", re.ASCII)
@@ -32,23 +35,37 @@ class Link(NamedTuple):
 
 @dataclass(slots=True)
 class ParsedPage:
-    encoding: str
+    source: Source
     title: str | None
     links: list[Link]
     fragments: set[str]
     root: LexborNode
 
 
-def parse_page(body: bytes, url: str, content_type: str | None = None) -> ParsedPage:
+def parse_page(
+    body: bytes, url: str, content_type: str | None = None, path: str | None = None
+) -> ParsedPage:
     """Raises `PageLimitError` for a page that is too large or too deep."""
     if len(body) > MAX_PAGE_BYTES:
         raise PageLimitError(TOO_LARGE)
-    encoding = encoding_of(body, content_type)
-    html = decode(body, encoding)
+    source = Source(body, encoding_of(body, content_type), is_xml(content_type, path))
+    html = source.html()
     check_nesting(html)
     root = parse_html(html)
-    links = _links(root, url, python_codec(encoding))
-    return ParsedPage(encoding, _title(root), links, _fragments(root), root)
+    title, fragments = _title(root), _fragments(root)
+    _make_link_texts_plain(root)
+    links = _links(root, url, python_codec(source.encoding))
+    return ParsedPage(source, title, links, fragments, root)
+
+
+def _make_link_texts_plain(root: LexborNode) -> None:
+    """Leave in links only what a reader sees, with a space where a line breaks."""
+    for node in root.css(_IN_LINK_TEXT):
+        if node.tag in ("script", "style"):
+            node.decompose(recursive=False)
+        else:
+            node.insert_before(" ")
+            node.insert_after(" ")
 
 
 def _links(root: LexborNode, page_url: str, codec: str) -> list[Link]:
@@ -77,13 +94,14 @@ def _links(root: LexborNode, page_url: str, codec: str) -> list[Link]:
 
 
 def _attribute(node: LexborNode, name: str) -> str | None:
-    # A selector also matches `xlink:href`, and an attribute with no value reads as None.
+    # An attribute with no value reads as None. A selector for `href` also finds SVG's older name.
     attributes = node.attributes
+    name = name if name in attributes else f"xlink:{name}"
     return (attributes[name] or "") if name in attributes else None
 
 
 def _base(root: LexborNode, page_url: str, codec: str) -> str:
-    node = root.css_first("base[href]")
+    node = root.css_first("base[href]:not(svg *, math *)")
     base = resolve(_attribute(node, "href") or "", page_url, codec) if node else None
     return base if base and not base.startswith(("data:", "javascript:")) else page_url
 
@@ -115,7 +133,7 @@ def _text(link: LexborNode) -> str:
 
 
 def _title(root: LexborNode) -> str | None:
-    node = root.css_first("title:not(svg title)")
+    node = root.css_first("title:not(svg *, math *)")
     return (_collapse(node.text()) or None) if node else None
 
 

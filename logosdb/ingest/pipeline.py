@@ -44,7 +44,8 @@ class ParsedSite:
         assert document.read is not None
         try:
             body = document.read()
-            parsed = parse_page(body, self.catalog.base_of(document), document.content_type)
+            base = self.catalog.base_of(document)
+            parsed = parse_page(body, base, document.content_type, document.path)
         except PageLimitError as error:
             self.catalog.refused[document.url] = str(error)
             return
@@ -63,7 +64,8 @@ class ParsedSite:
             path=self.paths[-1],
             title=parsed.title,
             data=pack(body),
-            encoding=parsed.encoding,
+            encoding=parsed.source.encoding,
+            is_xml=parsed.source.is_xml,
         )
         self._page_offsets.append(self._put(page))
         self._link_offsets.append(self._put(list(map(tuple, parsed.links))))
@@ -123,7 +125,7 @@ class ParsedSite:
         names = self._fragments[target] if isinstance(target, int) else frozenset()
         fragment = destination.fragment or link.fragment
         if fragment and fragment not in names:
-            fragment = unquote(fragment)
+            fragment = unquote(fragment.partition(":~:")[0]) or None  # `:~:` starts a directive
         via = link.url if destination.redirected else None
         return NewLink(target, link.tag, link.href, link.text, fragment, fragment in names, via)
 

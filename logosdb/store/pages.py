@@ -70,6 +70,15 @@ class PageFinder:
         key = self._key(url)
         return self._by_key.get(key) or self._by_key.get(without_index_file(key))
 
+    @property
+    def root(self) -> StoredPage:
+        if page := self._exact.get(self.site.root):
+            return page
+        raise NotFoundError(
+            f"The root of the site {self.site.name!r} has been deleted."
+            " Name another with `logosdb derive --root PAGE`, or ingest the site again."
+        )
+
     def find(self, name: str) -> StoredPage:
         if page := self.get(name):
             return page
@@ -91,10 +100,10 @@ def read_sources(run: Run, pages: Iterable[StoredPage]) -> Iterator[tuple[Stored
         rows = run(
             "UNWIND $ids AS id MATCH (p:LogosPage {id: id})"
             " MATCH (p)-[:HAS_SOURCE]->(s:LogosSource)"
-            " RETURN id, s.data AS data, s.encoding AS encoding",
+            " RETURN id, s.data AS data, s.encoding AS encoding, s.is_xml AS is_xml",
             ids=[page.id for page in batch],
         )
         by_page = {row["id"]: row for row in rows}
         for page in batch:
             row = by_page[page.id]
-            yield page, Source(unpack(row["data"]), row["encoding"])
+            yield page, Source(unpack(row["data"]), row["encoding"], row["is_xml"])

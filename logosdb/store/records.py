@@ -21,6 +21,7 @@ class NewPage(Address):
     data: str
     """Its bytes, from `pages.pack`."""
     encoding: str
+    is_xml: bool
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from logosdb.dom import tree
-from logosdb.dom.decoding import python_codec
+from logosdb.dom.charsets import python_codec
 from logosdb.dom.xhtml import to_xhtml
 from logosdb.urls import resolve
 from logosdb.wrappers.nodes import Node, lazy

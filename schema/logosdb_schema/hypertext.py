@@ -66,6 +66,7 @@ class Source(Node):
 
     data: str = private("Compressed with Zstandard, then in Base64: kglite takes no bytes.")
     encoding: str = private("The WHATWG name of the encoding that was settled on.")
+    is_xml: bool = private("Whether a browser would read it as XML.")
 
 
 class Anchor(Node):

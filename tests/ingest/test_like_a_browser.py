@@ -2,7 +2,7 @@
 
 import pytest
 
-from logosdb.dom.tree import Element, Source
+from logosdb.dom.tree import Element
 from logosdb.ingest.links import parse_page
 
 URL = "http://127.0.0.1/docs/page.html?x=1"
@@ -26,14 +26,18 @@ READ = """() => ({
 })"""
 
 
+def read_by_both(browser_page, body, content_type):
+    browser_page.route("**/*", lambda route: route.fulfill(body=body, content_type=content_type))
+    browser_page.goto(URL)
+    return browser_page.evaluate(READ), parse_page(body, URL, content_type)
+
+
 @pytest.mark.parametrize("name", PAGES)
 def test_a_page_reads_as_in_chromium(browser_page, name):
     body = PAGES[name].encode("cp1252" if name == "legacy query" else "utf-8-sig")
-    browser_page.route("**/*", lambda route: route.fulfill(body=body, content_type="text/html"))
-    browser_page.goto(URL)
-    parsed = parse_page(body, URL)
-    nodes = Source(body, parsed.encoding).tree().walk()
-    assert browser_page.evaluate(READ) == {
+    seen, parsed = read_by_both(browser_page, body, "text/html")
+    nodes = parsed.source.tree().walk()
+    assert seen == {
         "title": parsed.title or "",
         "links": [link.url for link in parsed.links],
         "tags": [
@@ -42,3 +46,49 @@ def test_a_page_reads_as_in_chromium(browser_page, name):
             if isinstance(node, Element)
         ],
     }
+
+
+LEGACY_TITLES = [
+    ("euc-jp", "ada1 a1c1 a4a2 f9a1 a4a2 a9a1 a4a2"),
+    ("iso-2022-jp", "1b2442 2d21 2422 1b2849 31 1b2842"),
+    ("big5", "a3e1 a4a4 81a1 a4a4"),
+    ("gbk", "80 d6d0"),
+    ("euc-kr", "c9a1 b0a1"),
+    ("shift_jis", "8740 85a1 82a0"),
+    ("koi8-u", "ae be a4"),
+    ("windows-1252", "81 80 9d"),
+]
+
+
+@pytest.mark.parametrize(("encoding", "title"), LEGACY_TITLES)
+def test_rare_and_bad_characters_read_as_in_chromium(browser_page, encoding, title):
+    head = f"<meta charset={encoding}><title>".encode()
+    body = head + bytes.fromhex(title) + b"</title><a href='mailto:?subject=&uuml;'>"
+    seen, parsed = read_by_both(browser_page, body, "text/html")
+    assert (parsed.title, [link.url for link in parsed.links]) == (seen["title"], seen["links"])
+
+
+@pytest.mark.parametrize("title", ["<title/>", "<title><![CDATA[a <b> & c]]></title>"])
+def test_xhtml_reads_as_in_chromium(browser_page, title):
+    body = (
+        f'<html xmlns="http://www.w3.org/1999/xhtml"><head>{title}<script src="a/b.js"/>'
+        '<style>/* <i/> */</style></head><body><a id="x"/><br/><textarea/><a href="a/">a</a>'
+        '<!-- <![CDATA[ --><a href="b" title="/>">b</a></body></html>'
+    )
+    seen, parsed = read_by_both(browser_page, body.encode(), "application/xhtml+xml")
+    assert (parsed.title or "", [link.url for link in parsed.links]) == (
+        seen["title"],
+        seen["links"],
+    )
+    assert len(parsed.links) == 2
+
+
+def test_a_links_text_is_what_a_reader_sees():
+    html = (
+        "<a href=a><svg><style>.x{fill:red}</style></svg><img alt=Home></a>"
+        "<a href=b><div>Title</div><div>Sub</div>Line<br>T<b>w</b>o<script>x()</script></a>"
+        "<svg><base href=no/ /><a xlink:href=c><text>Drawn</text></a></svg>"
+    )
+    links = parse_page(html.encode(), URL).links
+    assert [link.text for link in links] == ["Home", "Title Sub Line Two", "Drawn"]
+    assert links[2].url == "http://127.0.0.1/docs/c"
