@@ -14,9 +14,20 @@ from logosdb.errors import LogosError
 _DATABASE_SIGNATURE = re.compile(rb"RGF[\x00-\x1f]")
 
 
+def check_writable(path: str | os.PathLike[str]) -> None:
+    target = Path(os.path.realpath(path))
+    if _is_database(target):
+        raise LogosError(f"{path} is a database, and was left as it is. Choose another file.")
+    if os.path.isdir(target):  # noqa: PTH112  (pathlib raises for a name that is too long)
+        raise LogosError(f"Cannot write {path}: it is a folder. Name a file.")
+    if not (os.access(target.parent, os.W_OK) or os.access(path, os.W_OK)):
+        raise LogosError(f"Cannot write {path}: its folder is missing or read-only.")
+
+
 @contextmanager
 def whole_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """Write beside `path`, and put the result in its place only if all went well."""
+    check_writable(path)
     try:
         if Path(path).exists() and not Path(path).is_file():
             # A device or a pipe cannot be replaced, and a folder fails here.
@@ -24,8 +35,6 @@ def whole_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
                 yield stream
             return
         target = Path(path).resolve()
-        if _is_database(target):
-            raise LogosError(f"{path} is a database, and was left as it is. Choose another file.")
         draft = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.part")
         try:
             with draft.open("xb") as stream:
@@ -44,6 +53,8 @@ def whole_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
 
 
 def _is_database(file: Path) -> bool:
-    with suppress(OSError), file.open("rb") as stream:
-        return bool(_DATABASE_SIGNATURE.match(stream.read(4)))
+    with suppress(OSError):
+        if file.is_file():
+            with file.open("rb") as stream:
+                return bool(_DATABASE_SIGNATURE.match(stream.read(4)))
     return False

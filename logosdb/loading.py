@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import IO, TypeVar
 
-from logosdb.errors import LogosError, SourceError
-from logosdb.ingest.documents import Kind, Reading, SiteSource
+from logosdb.errors import LogosError
+from logosdb.ingest.claims import Claims
+from logosdb.ingest.documents import Reading
 from logosdb.ingest.options import IngestOptions, SourceOptions
 from logosdb.ingest.pipeline import ParsedSite
 from logosdb.ingest.sources import sort_sources
@@ -17,7 +18,7 @@ from logosdb.ingest.summary import advice, replacement_notes, summarize_source
 from logosdb.progress import Progress
 from logosdb.store.pages import read_pages
 from logosdb.store.replacing import replacing
-from logosdb.store.sites import StoredSite, count_pages, read_sites, read_stats
+from logosdb.store.sites import read_stats
 from logosdb.store.store import Store
 from logosdb.store.subgraphs import expand
 from logosdb.structure.kernel import check_kernel, derive
@@ -27,7 +28,6 @@ from logosdb_schema.rows import IngestSummary, SiteSummary
 T = TypeVar("T")
 
 AUTO_DOM_NODES = 200_000
-SUSPICIOUS_SHRINKING = 3
 
 
 def load(
@@ -41,12 +41,13 @@ def load(
     if dom not in ("auto", "all", "none"):
         raise LogosError(f"dom is auto, all or none, not {dom!r}.")
     wanted = sort_sources(sources, options)
-    run = _Run(store, wanted.options, bool(options.get("replace")), progress)
+    claims = Claims(store, bool(options.get("replace")))
+    run = _Run(store, wanted.options, claims, progress)
     store.exists()  # fail on a bad database now, and not after the crawl
     try:
         with ExitStack() as stack:
             spool = stack.enter_context(tempfile.TemporaryFile())
-            readings = list(wanted.read(stack, store.engine.state_folder, run.claim, progress))
+            readings = list(wanted.read(stack, store.engine.state_folder, claims.claim, progress))
             return run.finish(readings, spool, dom)
     except OSError as error:
         raise LogosError(
@@ -59,28 +60,11 @@ def load(
 class _Run:
     store: Store
     options: SourceOptions
-    replace: bool
+    claims: Claims
     progress: Progress
 
-    def claim(self, name: str, source: str, *, complete: bool = True) -> StoredSite | None:
-        """The site that has this name now, provided that it may be replaced."""
-        if not self.store.exists():
-            return None
-        old = next(iter(read_sites(self.store.run, name)), None)
-        if old and not self.replace and old.source != source:
-            raise SourceError(
-                f"The site {name!r} came from {old.source}."
-                " Use --replace to overwrite it, or --site to choose another name."
-            )
-        if old and not self.replace and old.complete and not complete:
-            raise SourceError(
-                f"The new copy of {name!r} is incomplete, so the complete one of {old.ingested_at}"
-                " was kept. Use --replace to overwrite it, or --site to store this one beside it."
-            )
-        return old
-
     def finish(self, readings: list[Reading], spool: IO[bytes], dom: str) -> IngestSummary:
-        self._check_names(readings)
+        self.claims.check(readings)
         parsed = [[ParsedSite(s, self.options.keys, spool) for s in r.sites] for r in readings]
         self._parse([site for sites in parsed for site in sites])
         sources = list(map(summarize_source, readings, parsed))
@@ -95,38 +79,6 @@ class _Run:
         warnings = [warning for reading in readings for warning in reading.warnings]
         warnings += [hint for site in sites for hint in advice(site)]
         return IngestSummary(sites=stored, sources=sources, warnings=warnings)
-
-    def _check_names(self, readings: list[Reading]) -> None:
-        named: dict[str, SiteSource] = {}
-        for reading in readings:
-            for site in reading.sites:
-                if (other := named.setdefault(site.name, site)) is not site:
-                    raise SourceError(
-                        f"{other.source} and {site.source} would both be the site {site.name!r}."
-                        " Ingest them one by one, with --site."
-                    )
-                try:
-                    old = self.claim(site.name, site.source, complete=site.complete)
-                    if old and reading.unit == "URLs":
-                        self._check_not_shrunk(old, site, reading)
-                except SourceError as error:
-                    for warning in reading.warnings:  # they say why it is incomplete
-                        error.add_note(warning)
-                    raise
-
-    def _check_not_shrunk(self, old: StoredSite, site: SiteSource, reading: Reading) -> None:
-        """A maintenance notice or a challenge often comes with status 200, as a tiny whole site."""
-        before = count_pages(self.store.run, old.id)[0]
-        now = sum(document.kind is Kind.PAGE for document in site.documents)
-        if self.replace or now * SUSPICIOUS_SHRINKING > before:
-            return
-        if reading.finish:
-            reading.finish()  # so that the next run asks the site again
-        raise SourceError(
-            f"The crawl found {now:,} page(s) where {site.name!r} had {before:,}, so the copy of"
-            f" {old.ingested_at} was kept. The site may be down or may block the crawl."
-            " If it has really shrunk, use --replace."
-        )
 
     def _parse(self, sites: list[ParsedSite]) -> None:
         work = [(site, document) for site in sites for document in site.candidates]
@@ -148,7 +100,7 @@ class _Run:
             "ingested_at": datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
         }
         with self.store.writing(source.name):
-            old = self.claim(source.name, source.source, complete=source.complete)
+            old = self.claims.claim(source.name, source.source, complete=source.complete)
             with replacing(self.store, properties, old) as replacement:
                 copy = replacement.copy
                 copy.add_pages(self._counted("Storing pages", site.pages(), total))

@@ -46,7 +46,7 @@ class Site(SiteWrappers):
             (page for page in finder.pages if page.level is not None),
             key=lambda page: page.kernel_pre or 0,
         )
-        below = [finder.find(top) if top is not None else reached[0]]
+        below = [finder.find(top) if top is not None else finder.root]
         inside = {below[0].id}
         for page in reached:
             if page.parent_id in inside:
@@ -102,7 +102,7 @@ class Site(SiteWrappers):
         check_kernel(kernel)
         with self._store.writing(self.name):
             finder = self._finder()
-            root_page = finder.find(finder.site.root if root is None else root)
+            root_page = finder.root if root is None else finder.find(root)
             page_ids = [page.id for page in finder.pages]
             with self._store.switching(self.name) as run:
                 clear_kernel(run, page_ids)

@@ -63,5 +63,7 @@ def export(
     output: Output = None,
 ) -> None:
     """Write sites as GXL hypergraphs."""
+    if output and output.suffix.lower() in (".graphml", ".gexf", ".csv", ".json", ".jsonl"):
+        tell(f"Warning: {output} is written as GXL, whatever its name says.")
     with database(db) as opened:
         opened.export(output or sys.stdout.buffer, sites=site or None, format=format, dom=dom)

@@ -6,6 +6,10 @@ from typing import Annotated
 
 import typer
 
+from logosdb.errors import LogosError
+from logosdb.files import check_writable
+from logosdb_cli.terminal import tell
+
 
 class Format(StrEnum):
     TABLE = "table"
@@ -16,6 +20,18 @@ class Format(StrEnum):
 
 class Kernel(StrEnum):
     BFS = "bfs"
+
+
+def _writable(path: Path | None) -> Path | None:
+    """Checked before the work, which may change the database."""
+    if path is None or str(path) in ("-", "/dev/stdout"):
+        return None
+    try:
+        check_writable(path)
+    except LogosError as error:
+        tell(f"Error: {error}")
+        raise typer.Exit(1) from None
+    return path
 
 
 Db = Annotated[
@@ -40,7 +56,13 @@ RowFormat = Annotated[
 ]
 Output = Annotated[
     Path | None,
-    typer.Option("--output", "-o", metavar="FILE", help="Write here, whole or not at all."),
+    typer.Option(
+        "--output",
+        "-o",
+        metavar="FILE",
+        help="Write here, whole or not at all.",
+        callback=_writable,
+    ),
 ]
 KernelOption = Annotated[Kernel, typer.Option("--kernel", help="How to derive the hierarchy.")]
 

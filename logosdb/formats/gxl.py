@@ -25,7 +25,7 @@ from logosdb.formats.gxl_markup import (
 from logosdb.progress import Progress
 from logosdb.store.engine import Run
 from logosdb.store.links import StoredLink, read_links, read_target_anchors, read_urls
-from logosdb.store.pages import StoredPage, read_pages, read_sources
+from logosdb.store.pages import PageFinder, StoredPage, read_sources
 from logosdb.store.sites import StoredSite
 from logosdb.store.subgraphs import read_trees
 from logosdb_schema.hypertext import FRAME_TAGS
@@ -48,7 +48,8 @@ class _HyperGraph:
     def __init__(self, run: Run, site: StoredSite, numbers: Iterator[int]) -> None:
         self._run = run
         self._site = site
-        self._pages = read_pages(run, site.id)
+        finder = PageFinder(run, site)
+        self._pages, self._root = finder.pages, finder.root
         self._urls = [url for url in read_urls(run, site.id) if url.state != "redirect"]
         self._numbers = {page.id: next(numbers) for page in self._pages}
         self._ids = {page_id: f"Page{number}" for page_id, number in self._numbers.items()}
@@ -83,11 +84,10 @@ class _HyperGraph:
         stream.write(b"</graph>\n")
 
     def _head(self, graph_id: str) -> str:
-        root = {page.url: page for page in self._pages}[self._site.root]
         return (
             open_graph(graph_id, "site", hypergraph=True)
-            + attr("Title", string(root.title or self._site.name))
-            + attr("RootID", string(self._ids[root.id]))
+            + attr("Title", string(self._root.title or self._site.name))
+            + attr("RootID", string(self._ids[self._root.id]))
             + attr("Site", string(self._site.name))
             + attr("Scope", locator(self._site.scope))
             + "\n"

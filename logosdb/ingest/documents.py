@@ -7,6 +7,9 @@ from typing import Literal
 
 from logosdb.urls import Scope
 
+WHOLE_REPLIES = range(200, 204)
+"""The statuses whose body is the thing itself, and so may be a page."""
+
 
 class Kind(StrEnum):
     PAGE = "page"

@@ -14,7 +14,7 @@ from logosdb.ingest.documents import Document, Kind, Reading, SiteSource, Tally
 from logosdb.ingest.mirrors import File, read_mirror
 from logosdb.ingest.options import SourceOptions
 from logosdb.progress import Progress
-from logosdb.urls import Scope
+from logosdb.urls import Scope, without_index_file
 
 _HTML_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml")
 _SCRIPT_SUFFIX = re.compile(r"\.(php\d?|phtml|aspx?|ashx|jspx?|jsf|cfm|cgi|pl|do|action)")
@@ -72,6 +72,7 @@ def printable_path(path: str) -> str:
 def _as_folder(url: str) -> str:
     if "?" in url:
         raise SourceError(f"--base-url is where the folder is published, and has no query: {url}")
+    url = without_index_file(url)
     return url if url.endswith("/") else url + "/"
 
 

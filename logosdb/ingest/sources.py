@@ -91,7 +91,7 @@ def _add(sources: Sources, source: str) -> None:
     if re.match(r"\s*https?://", source, re.IGNORECASE):
         sources.urls.append(source.strip())
         return
-    path = Path(source).expanduser()
+    path = Path(os.path.expanduser(source))  # noqa: PTH111  (pathlib raises for an unknown user)
     try:
         if source and path.is_dir():
             sources.folders.append(path)

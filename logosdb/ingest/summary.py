@@ -51,6 +51,8 @@ def replacement_notes(replacement: Replacement) -> list[str]:
             f"What you had added to {', '.join(lost[:_NAMED_LOSSES])}{more} was removed, as what it"
             " was attached to is gone."
         )
+    if marked := replacement.marked_links:
+        notes.append(f"The properties that you had set on {marked:,} link(s) were removed.")
     notes += [
         f"{count:,} derived {label} node(s) went with the old copy; store them again if needed."
         for label, count in replacement.derived.items()

@@ -8,9 +8,10 @@ from typing import NamedTuple
 from logosdb.store.batches import batches
 from logosdb.store.cypher_text import quoted
 from logosdb.store.engine import Engine, Row, Run
+from logosdb.urls import without_index_file
 from logosdb_schema.base import Node
 from logosdb_schema.graph import NODES, RELATIONSHIPS
-from logosdb_schema.hypertext import Page, Site, Url
+from logosdb_schema.hypertext import LinksTo, Page, Site, Url
 
 # The nodes that have a successor in the next copy: how to reach them, and what names them.
 _LASTING: dict[type[Node], tuple[str, str]] = {
@@ -22,14 +23,21 @@ _FLEETING = " OR ".join(
     f"other:{label}"
     for label in ("LogosElement", "LogosText", *(n.private_label() for n in NODES if n.hangs_by))
 )
-# Ours have one of our types and join our nodes. A user's LINKS_TO lacks `first`.
+# Ours have one of our types and join our nodes. A user's lack our properties, or start elsewhere.
 _USERS_RELATIONSHIPS = f"""
     MATCH (n)-[r]-(other)
     WHERE NOT type(r) IN $own_types OR (type(r) = 'LINKS_TO' AND r.first IS NULL)
+       OR (type(r) = 'PARENT_OF' AND r.order IS NULL)
+       OR (type(r) = 'REDIRECTS_TO' AND 'LogosPage' IN labels(startNode(r)))
        OR NOT ({" OR ".join(f"other:{node.private_label()}" for node in NODES)})
     RETURN r, elementId(r) AS id, elementId(startNode(r)) AS start, elementId(endNode(r)) AS end,
            ({_FLEETING}) AS fleeting
 """
+_MARKED_LINKS = (
+    "MATCH (:LogosSite {id: $site})-[:HAS_PAGE]->(p:LogosPage) MATCH (p)-[l:LINKS_TO]->()"
+    " WHERE l.first IS NOT NULL AND any(name IN keys(l) WHERE NOT name IN $own)"
+    " RETURN count(l) AS count"
+)
 
 
 class Place(NamedTuple):
@@ -53,6 +61,9 @@ class Additions:
     bonds: list[Bond] = field(default_factory=list)
     lost: set[str] = field(default_factory=set)
     """The names of the nodes that lose some of what was added to them."""
+    marked_links: int = 0
+    """Links with added properties. A link has no identity that outlasts an ingest."""
+    keys: dict[Place, str] = field(default_factory=dict)
 
     def places(self) -> set[Place]:
         ends = (end for bond in self.bonds for end in (bond.start, bond.end))
@@ -66,11 +77,15 @@ def take_additions(engine: Engine, run: Run, site_id: int) -> Additions:
     for kind, (match, key) in _LASTING.items():
         for row in run(f"{match} RETURN n, elementId(n) AS id", site=site_id):
             node = engine.plain(row["n"])
-            places[row["id"]] = place = Place(kind, node.properties[key])
+            places[row["id"]] = place = Place(kind, node.properties.get(key, ""))
+            if kind is Page and "key" in node.properties:
+                additions.keys[place] = without_index_file(node.properties["key"])
             if labels := set(node.labels) - {kind.__name__, kind.private_label()}:
                 additions.labels[place] = sorted(labels)
             if added := {k: v for k, v in node.properties.items() if k not in kind.model_fields}:
                 additions.properties[place] = added
+    (marked,) = run(_MARKED_LINKS, site=site_id, own=list(LinksTo.model_fields))
+    additions.marked_links = marked["count"]
     for row in _take_relationships(run, site_id):
         relationship = engine.plain(row["r"])
         ends: list[str] = [row["start"], row["end"]]
@@ -105,6 +120,11 @@ def give_additions(run: Run, site_id: int, additions: Additions) -> None:
         if any(place.kind is kind for place in wanted)
         for row in run(f"{match} RETURN n.{key} AS name, n.id AS id", site=site_id)
     }
+    if moved := [place for place in wanted - ids.keys() if place in additions.keys]:
+        # The same page under another path: with a new session id, or without its index file's name.
+        rows = run(f"{_LASTING[Page][0]} RETURN n.key AS key, n.id AS id", site=site_id)
+        by_key = {without_index_file(row["key"]): row["id"] for row in rows}
+        ids |= {p: by_key[additions.keys[p]] for p in moved if additions.keys[p] in by_key}
     additions.lost.update(place.name for place in wanted - ids.keys())
     statements: dict[str, list[Row]] = defaultdict(list)
     for place in sorted(wanted & ids.keys(), key=ids.__getitem__):

@@ -5,8 +5,9 @@ import re
 from logosdb.errors import QueryError
 
 _NOT_CODE = re.compile(
-    r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|`[^`]*+`|//[^\n]*|/\*.*?\*/""", re.DOTALL
+    r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|`[^`]*+`|//[^\r\n]*|/\*.*?\*/""", re.DOTALL
 )
+_ODD_SPACE = re.compile(r"\r(?!\n)|[^\S \t\r\n]")
 _LOAD_CSV = re.compile(r"\bLOAD\s+CSV\b", re.IGNORECASE)
 _DOTTED_CALL = re.compile(r"\bCALL\s+(\w+(?:\s*\.\s*\w+)+)", re.IGNORECASE)
 _PLUGIN_FUNCTION = re.compile(r"\b(?:apoc|gds|genai)(?:\s*\.\s*\w+)+\s*\(", re.IGNORECASE)
@@ -30,6 +31,14 @@ def code_only(cypher: str) -> str:
         return " " * len(text)
 
     return _NOT_CODE.sub(blank, cypher)
+
+
+def with_plain_spaces(cypher: str) -> str:
+    """Code that was pasted from a page or saved by an old editor has other spaces and line ends."""
+    code = code_only(cypher)
+    return _ODD_SPACE.sub(
+        lambda odd: {"\r": "\n"}.get(odd[0], " ") if code[odd.start()] == odd[0] else odd[0], cypher
+    )
 
 
 def refuse_outside_reads(cypher: str) -> None:

@@ -1,5 +1,6 @@
 """The embedded engine: kglite, holding one file's graph in memory. Saving is the commit."""
 
+import os
 import shutil
 import tempfile
 from collections.abc import Iterator, Mapping
@@ -11,10 +12,12 @@ import kglite
 
 from logosdb.errors import QueryError, StoreError
 from logosdb.store.cypher_text import refuse_outside_reads
-from logosdb.store.embedded_dialect import column_name, mended
+from logosdb.store.embedded_dialect import column_name, mended, without_mending
 from logosdb.store.embedded_values import plain_value
 from logosdb.store.engine import (
     CHANGES,
+    MUTILATED_PAGE,
+    MUTILATES,
     NEEDS_WRITE,
     WRITER_PATIENCE_SECONDS,
     Answer,
@@ -38,7 +41,7 @@ class EmbeddedEngine:
 
     def __init__(self, location: str) -> None:
         self.location = location
-        self._path = Path(location).expanduser().resolve()
+        self._path = Path(os.path.realpath(os.path.expanduser(location)))  # noqa: PTH111
         self.state_folder = self._path.parent / f"{self._path.name}.crawls"
         self._graph: kglite.KnowledgeGraph | None = None
         self._loaded: tuple[int, int, int] | None = None
@@ -61,6 +64,7 @@ class EmbeddedEngine:
         elif self._graph is None or version != self._loaded:
             self._graph = None
             self._graph = self._load()
+        self._graph.set_auto_vacuum(None)  # a vacuum changes element ids, so it waits for the save
         self._loaded = version
 
     def _file_version(self) -> tuple[int, int, int] | None:
@@ -76,7 +80,7 @@ class EmbeddedEngine:
 
     def _load(self) -> kglite.KnowledgeGraph:
         try:
-            graph = kglite.load(str(self._path), write_budget=None, defer_index_rebuild=True)
+            return kglite.load(str(self._path), write_budget=None, defer_index_rebuild=True)
         except (kglite.KgError, OSError) as error:
             # Loading writes temporary files, and kglite calls a failure of that a bad format.
             if isinstance(error, kglite.FileFormatError) and "os error" not in str(error):
@@ -88,8 +92,6 @@ class EmbeddedEngine:
                 f"Cannot open {self.location}: {error}. Check its permissions, and the room in"
                 f" {tempfile.gettempdir()} (TMPDIR names another folder)."
             ) from error
-        graph.set_auto_vacuum(None)  # a vacuum changes element ids, so it waits for the save
-        return graph
 
     @property
     def _open_graph(self) -> kglite.KnowledgeGraph:
@@ -171,6 +173,8 @@ class EmbeddedEngine:
         result = self._attempt(cypher, parameters, write, timeout)
         if any(_CUT_OFF in warning for warning in result.warnings):
             raise QueryError("Give each variable-length pattern a maximum, as in `*1..100`.")
+        if write and self.run(MUTILATED_PAGE):
+            raise QueryError(MUTILATES)
         if write and self.run(_NAMED_PAGE):
             raise QueryError(
                 "On the embedded engine, setting a page's `name` would overwrite its title."
@@ -202,7 +206,7 @@ class EmbeddedEngine:
             raise TimeoutError from error
         except (kglite.KgError, TypeError, ValueError, OverflowError) as error:
             hint = _NEW_PROPERTY if "Unknown property" in str(error) else ""
-            raise QueryError(f"{error}{hint}") from error
+            raise QueryError(f"{without_mending(str(error))}{hint}") from error
         finally:
             graph.read_only(False)
         if not isinstance(result, kglite.ResultView):

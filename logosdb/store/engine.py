@@ -94,9 +94,22 @@ class Engine(Protocol):
     def close(self) -> None: ...
 
 
+MUTILATED_PAGE = (
+    "MATCH (p:LogosPage) WHERE p.path IS NULL OR p.url IS NULL OR p.has_dom IS NULL"
+    " OR NOT EXISTS { (p)-[:HAS_SOURCE]->(s:LogosSource) WHERE s.id = p.id } RETURN 1 LIMIT 1"
+)
+"""Finds what a user's write must not leave behind. A page and its source have one id."""
+MUTILATES = (
+    "A page's `id`, `path`, `url`, `has_dom` and source belong to logosdb. Nothing was changed."
+    " Use other names, and `SET p += {...}` to add several properties."
+)
+
+
 def open_engine(location: str | os.PathLike[str]) -> Engine:
     text = os.fspath(location)
     scheme = re.match(r"([a-z][a-z0-9+]+)://", text, re.IGNORECASE)
+    if re.fullmatch(r"[\w.-]{2,}:\d{2,5}", text):
+        raise StoreError(f"For a Neo4j server, write bolt://{text}; for a file, ./{text}")
     if scheme is None:
         from logosdb.store.embedded import EmbeddedEngine
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from logosdb.errors import QueryError, warn
-from logosdb.store.cypher_text import code_only
+from logosdb.store.cypher_text import code_only, with_plain_spaces
 from logosdb.store.engine import Answer, Engine, GraphNode, GraphPath, GraphRelationship, Row
 from logosdb.store.sites import as_text, read_sites
 from logosdb.store.store import Store
@@ -38,11 +38,11 @@ class QueryResult(list[Row]):
 def run_query(
     store: Store, cypher: str, parameters: Mapping[str, Any], *, write: bool, timeout: float
 ) -> QueryResult:
-    cypher = as_text(cypher).removeprefix("\ufeff")
     if len(cypher) > MAX_QUERY_CHARACTERS:
         raise QueryError(
             f"A query has at most {MAX_QUERY_CHARACTERS:,} characters. Pass data as parameters."
         )
+    cypher = with_plain_spaces(as_text(cypher).removeprefix("\ufeff"))
     statement, _, more = code_only(cypher).partition(";")
     if more.strip():
         raise QueryError("This is more than one statement. Run them one by one.")

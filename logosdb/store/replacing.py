@@ -22,6 +22,7 @@ class Replacement:
     """How many nodes kept what a user had added."""
     lost: list[str] = field(default_factory=list)
     """The names of the nodes that did not."""
+    marked_links: int = 0
     derived: dict[str, int] = field(default_factory=dict)
     """By label, the derived nodes that went with the old copy."""
 
@@ -46,6 +47,7 @@ def replacing(store: Store, site: Row, old: StoredSite | None) -> Iterator[Repla
         give_additions(run, replacement.copy.id, additions)
         _set_live(run, replacement.copy.id, live=True)
     replacement.kept = sum(place.name not in additions.lost for place in additions.places())
+    replacement.marked_links = additions.marked_links
     replacement.lost = sorted(additions.lost)
     if old:
         delete_copy(store.run, old.id)

@@ -84,13 +84,19 @@ class ServerEngine:
     def _session(self, **settings: Any) -> Iterator[neo4j.Session]:
         self.connect()
         assert self._driver is not None
+        session = self._driver.session(
+            database=self._database, bookmark_manager=self._bookmarks, **settings
+        )
         try:
-            with self._driver.session(
-                database=self._database, bookmark_manager=self._bookmarks, **settings
-            ) as session:
-                yield session
+            yield session
+        except KeyboardInterrupt:
+            self.close()  # or ending the session would wait for the statement to finish
+            raise
         except (Neo4jError, DriverError) as error:
             raise self._failure(error) from error
+        finally:
+            with suppress(Exception):  # its work is done, and its connection may be gone
+                session.close()
 
     def _failure(self, error: Exception) -> StoreError:
         return StoreError(f"Neo4j at {self.location} failed: {_cause(error)}.")
@@ -119,14 +125,12 @@ class ServerEngine:
         with self._session(notifications_min_severity="OFF") as session:
             # A transaction has one time limit, so a short one waits and a long one holds.
             self._take(session, lock, patience).close()
-            holder = self._take(session, lock, 0)
+            self._take(session, lock, 0)
             self._held.add(lock)
             try:
                 yield
             finally:
                 self._held.discard(lock)
-                with suppress(Neo4jError, DriverError):
-                    holder.close()
 
     def _take(self, session: neo4j.Session, lock: int, timeout: float) -> neo4j.Transaction:
         transaction = session.begin_transaction(timeout=timeout)

@@ -8,9 +8,15 @@ import neo4j
 from neo4j.exceptions import ClientError, Neo4jError
 
 from logosdb.errors import QueryError
-from logosdb.store.cypher_text import READS_OUTSIDE, refuse_outside_reads, refuse_procedure
-from logosdb.store.engine import CHANGES, NEEDS_WRITE, Answer, Row
+from logosdb.store.cypher_text import (
+    READS_OUTSIDE,
+    code_only,
+    refuse_outside_reads,
+    refuse_procedure,
+)
+from logosdb.store.engine import CHANGES, MUTILATED_PAGE, MUTILATES, NEEDS_WRITE, Answer, Row
 
+_OWN_COMMITS = re.compile(r"\bIN\s+(?:\S+\s+)?(?:CONCURRENT\s+)?TRANSACTIONS\b", re.IGNORECASE)
 _PLAN_PREFIX = re.compile(r"\s*(?:EXPLAIN|PROFILE)\b", re.IGNORECASE)
 
 
@@ -20,15 +26,27 @@ def answer(
     try:
         if not write:
             _refuse_all_but_reading(session, cypher, parameters, timeout)
-        result = session.run(neo4j.Query(cypher, timeout=timeout), parameters)
+        # Such a query commits by itself. Any other is rolled back if its client goes away.
+        own_commits = _OWN_COMMITS.search(code_only(cypher))
+        transaction = None if own_commits else session.begin_transaction(timeout=timeout)
+        if transaction is None:
+            result = session.run(neo4j.Query(cypher, timeout=timeout), parameters)
+        else:
+            result = transaction.run(cypher, parameters)
         columns = list(result.keys())
         rows = [dict(zip(columns, values, strict=True)) for values in result.values()]
         summary = result.consume()
+        if transaction is not None:
+            if summary.query_type in ("w", "rw") and transaction.run(MUTILATED_PAGE).values():
+                raise QueryError(MUTILATES)
+            transaction.commit()
     except Neo4jError as error:
         if is_timeout(error):
             raise TimeoutError from error
         if isinstance(error, ClientError):
-            raise QueryError(f"Cypher error: {_without_explain(error.message)}") from error
+            raise QueryError(
+                f"Cypher error: {_shortened(error.message, explained=not write)}"
+            ) from error
         raise
     except (TypeError, ValueError, OverflowError) as error:
         raise QueryError(f"Neo4j cannot take this query's parameters: {error}") from error
@@ -73,7 +91,11 @@ def _steps(plan: dict[str, Any]) -> Iterator[tuple[str, str]]:
     yield plan.get("operatorType", "").partition("@")[0], plan.get("args", {}).get("Details", "")
 
 
-def _without_explain(message: str) -> str:
-    """The server's message, with positions in the user's text and not in ours."""
-    message = re.sub(r"\(line (\d+), column (\d+) \(offset: \d+\)\)", r"(column \2)", message)
-    return re.sub(r": expected .{200,}?(?= \(column)", "", message, flags=re.DOTALL)
+def _shortened(message: str, *, explained: bool) -> str:
+    """The server's message, with lines counted in the user's text and not in ours."""
+    message = re.sub(r": expected .{200,}?(?= \(line)", "", message, flags=re.DOTALL)
+    return re.sub(
+        r"\(line (\d+), column (\d+) \(offset: \d+\)\)",
+        lambda place: f"(line {max(1, int(place[1]) - explained)}, column {place[2]})",
+        message,
+    )

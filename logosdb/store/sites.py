@@ -23,14 +23,14 @@ class StoredSite:
     ingested_at: str
 
 
-_SITES = (
-    "MATCH (s:LogosSite) WHERE s.live AND ($name IS NULL OR s.name = $name) RETURN "
-    + ", ".join(f"s.{name} AS {name}" for name in StoredSite.__dataclass_fields__)
+_SITES = "MATCH (s:LogosSite) WHERE {} RETURN " + ", ".join(
+    f"s.{name} AS {name}" for name in StoredSite.__dataclass_fields__
 )
 
 
 def read_sites(run: Run, name: str | None = None) -> list[StoredSite]:
-    return sorted((StoredSite(**row) for row in run(_SITES, name=name)), key=lambda s: s.name)
+    rows = run(_SITES.format("s.live" if name is None else "s.name = $name AND s.live"), name=name)
+    return sorted((StoredSite(**row) for row in rows), key=lambda site: site.name)
 
 
 def find_site(run: Run, name: str) -> StoredSite:

@@ -108,7 +108,9 @@ def test_an_output_file_is_whole_or_untouched(cli, tmp_path):
     assert list(map(json.loads, written.splitlines())) == cli.json("pages")
     cli("links", "--source", "nope", "-o", tmp_path / "pages.jsonl", code=1)
     assert (tmp_path / "pages.jsonl").read_text() == written
-    assert "Cannot write" in cli("export", "-o", tmp_path / "no/site.gxl", code=1).stderr
+    write = ("query", "CREATE (:Note) RETURN 1", "--write")
+    assert "Cannot write" in cli(*write, "-o", tmp_path / "no/x.csv", code=1).stderr
+    assert cli.json("query", "MATCH (n) WHERE 'Note' IN labels(n) RETURN n", "-o", "-") == []
 
 
 @pytest.mark.parametrize("command", ["links", "export"])

@@ -62,7 +62,9 @@ def test_nor_does_a_maintenance_notice_that_answers_200(serve, cli):
     server = serve({"/": page("a"), "/a": page("b"), "/b": page()})
     cli("ingest", server.url, "--delay", 0)
     server.routes["/"] = page()
-    assert "found 1 page(s) where" in cli("ingest", server.url, "--delay", 0, code=1).stderr
+    assert (
+        "found 1 different page(s) where" in cli("ingest", server.url, "--delay", 0, code=1).stderr
+    )
     assert cli.json("stats")["pages"] == 3
     server.routes["/"] = page("a")
     assert "Resumed" not in cli("ingest", server.url, "--delay", 0).stderr
@@ -129,3 +131,31 @@ def test_the_docs_query_for_redirect_chains(serve, cli):
         {"page": "/", "named": f"{server.url}old", "reached": f"{server.url}new"}
         | {"statuses": [301, 302, 200]}
     ]
+
+
+@pytest.mark.parametrize("block", [Reply(status=406), Reply(status=451), page()])
+def test_a_block_of_any_kind_does_not_replace_a_good_copy(serve, cli, block):
+    leaves = {f"/{number}": page(f"#{number}") for number in range(12)}
+    server = serve({"/": page(*leaves), **leaves})
+    cli("ingest", server.url, "--delay", 0)
+    before = cli.json("links")
+    server.routes |= dict.fromkeys(list(leaves)[5 if block.status > 200 else 0 :], block)
+    assert "--replace" in cli("ingest", server.url, "--delay", 0, code=1).stderr
+    assert cli.json("links") == before
+
+
+def test_additions_follow_a_page_whose_session_id_changes(serve, db):
+    server = serve({f"/a;jsessionid={session}": page() for session in "AB"})
+    for session in "AB":
+        server.routes["/"] = page(f"a;jsessionid={session}")
+        db.ingest(server.url, delay=0)
+        db.query("MATCH (p:Page {depth: 1}) SET p.visits = coalesce(p.visits, 0) + 1", write=True)
+    assert db.query("MATCH (p:Page {depth: 1}) RETURN p.visits AS n") == [{"n": 2}]
+
+
+def test_robots_groups_and_index_files_are_read_by_the_rfc(serve, crawl):
+    rules = "User-agent: logos\nAllow: /\n\nUser-agent: *\nDisallow: /d/\nAllow: /d/index.html\n"
+    server = serve({"/": page("d/", "d/index.html", "d/a"), "/d/index.html": page()})
+    server.routes["/robots.txt"] = Reply(body=rules.encode())
+    crawl(server.url)
+    assert server.targets == ["/", "/d/index.html"]

@@ -1,13 +1,15 @@
 import datetime
 import http.server
+import signal
 import threading
+import time
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from logosdb import LogosError, LogosWarning
-from tests.support import page
+from tests.support import ROOT, Cli, neo4j_session, page
 
 
 @pytest.fixture
@@ -192,3 +194,37 @@ def test_a_query_about_the_dom_is_warned_while_pages_lack_it(db):
 @given(st.text())
 def test_a_parameter_stays_text(db, text):
     assert db.query("RETURN $text AS text", {"text": text}) == [{"text": text}]
+
+
+@pytest.mark.parametrize("change", ["SET p = {mine: 1}", "SET p.id = 'A'", "REMOVE p.path"])
+def test_a_write_cannot_take_from_a_page_what_it_is_found_by(db, change):
+    before = db.site().pages()
+    with pytest.raises(LogosError, match=r"belong to logosdb|immutable"):
+        db.query(f"MATCH (p:Page {{path: '3.html'}}) {change}", write=True)
+    assert db.site().pages() == before
+
+
+def test_a_deleted_root_is_named_with_the_cure(db, cli):
+    db.query("MATCH (p:Page {path: '0.html'}) DETACH DELETE p", write=True)
+    for command in ("tree", "export", "derive"):
+        assert "derive --root" in cli(command, code=1).stderr
+    cli("derive", "--root", "1.html")
+    assert "</gxl>" in cli("export").stdout
+
+
+def test_an_interrupted_write_ends_and_changes_nothing(neo4j_url):
+    cli = Cli(neo4j_url)
+    cli("ingest", ROOT / "examples/hotels")
+    slow = "UNWIND range(1, 999999) AS a UNWIND range(1, 999999) AS b WITH sum(a % b) AS s"
+    process = cli.process("query", f"{slow} CREATE (:Late)", "--write", "--timeout", 600)
+    running = "SHOW TRANSACTIONS YIELD currentQuery AS q WHERE q STARTS WITH 'UNWIND' RETURN q"
+    with neo4j_session(neo4j_url) as session:
+        while not session.run(running).values():
+            assert process.poll() is None
+        process.send_signal(signal.SIGINT)
+        assert (process.communicate(timeout=60)[1], process.returncode) == ("Interrupted.\n", 130)
+        deadline = time.monotonic() + 60
+        while session.run(running).values():
+            assert time.monotonic() < deadline
+            time.sleep(0.1)
+        assert session.run("MATCH (n:Late) RETURN n").values() == []

@@ -6,7 +6,7 @@ import pytest
 
 import logosdb
 from logosdb import LogosError
-from tests.support import page
+from tests.support import ROOT, page
 
 SMALL = {"index.html": page("a.html", "b.html", "https://example.net/"), "a.html": "", "b.html": ""}
 
@@ -153,3 +153,29 @@ def test_a_stream_that_meets_a_replacement_fails_with_a_message(db, make_site):
     db.ingest(make_site(SMALL))
     with pytest.raises(LogosError, match="changed while it was being read"):
         list(links)
+
+
+def test_additions_keep_their_other_end_from_the_first_ingest_on(db):
+    db.ingest(ROOT / "examples/hotels")
+    db.query(
+        "MATCH (p:Page {path: 'about.html'}) CREATE (p)-[:TAGGED]->(:Topic {name: 'x'})", write=True
+    )
+    db.ingest(ROOT / "examples/hotels")
+    assert db.query("MATCH (p:Page)-[:TAGGED]->(t) RETURN p.path, labels(t)") == [
+        {"p.path": "about.html", "labels(t)": ["Topic"]}
+    ]
+
+
+def test_users_relationships_of_our_types_last_and_marks_on_links_are_counted(db, make_site):
+    db.ingest(make_site(SMALL))
+    db.query(
+        "MATCH (:Page)-[l:LINKS_TO]->(a:Page {path: 'a.html'}) MATCH (b:Page {path: 'b.html'})"
+        " SET l.checked = true CREATE (a)-[:REDIRECTS_TO]->(b) CREATE (a)-[:PARENT_OF]->(b)",
+        write=True,
+    )
+    db.site().derive()
+    site = db.ingest(make_site(SMALL))
+    assert "set on 1 link(s) were removed" in site.summary["sites"][0]["notes"][-1]
+    rows = db.query("MATCH (:Page {path: 'a.html'})-[r]->(:Page) RETURN type(r) AS t ORDER BY t")
+    assert [row["t"] for row in rows] == ["PARENT_OF", "REDIRECTS_TO"]
+    assert [row["level"] for row in site.tree()] == [0, 1, 1]

@@ -16,6 +16,7 @@ from logosdb.ingest.archive.headers import Fields, HttpHead, read_http_head
 from logosdb.ingest.archive.limits import Budget
 from logosdb.ingest.archive.records import Record
 from logosdb.ingest.codings import BodyDecoder
+from logosdb.ingest.documents import WHOLE_REPLIES
 from logosdb.urls import is_web, resolve, without_fragment
 
 REDIRECTS = (301, 302, 303, 307, 308)
@@ -56,7 +57,7 @@ class Capture:
     @property
     def is_whole(self) -> bool:
         """Whether the reply is the thing itself: no error, redirect or range of it."""
-        return self.status is not None and 200 <= self.status < 204
+        return self.status in WHOLE_REPLIES
 
     @property
     def may_be_html(self) -> bool:

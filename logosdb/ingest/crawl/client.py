@@ -19,7 +19,7 @@ from logosdb.ingest.crawl.login import Login, is_login_page
 from logosdb.ingest.crawl.naming import origin_of, target_of, without_credentials
 from logosdb.ingest.crawl.proxies import proxy_for
 from logosdb.ingest.crawl.visit import Trouble, Visit
-from logosdb.ingest.documents import Kind
+from logosdb.ingest.documents import WHOLE_REPLIES, Kind
 from logosdb.urls import resolve
 
 ROBOT_NAME = "logosdb"
@@ -40,9 +40,9 @@ _HEADERS = {
 _MAX_HEADER_BYTES = 256 * 1024
 _PRINTABLE = bytes(range(0x20, 0x7F))
 _REDIRECTS = (300, 301, 302, 303, 307, 308)
-_NO_CONTENT = (204, 205)
 _TROUBLES = {
-    **dict.fromkeys((401, 403, 407), Trouble.REFUSED),
+    # Firewalls refuse with all sorts of statuses.
+    **dict.fromkeys({*range(400, 500)} - {404, 410, 414}, Trouble.REFUSED),
     **dict.fromkeys((408, 429, 502, 503, 504), Trouble.PASSING),
 }
 
@@ -85,7 +85,7 @@ class Client:
                 if trusted:
                     self._jar.update_cookies(response.cookies, address)
                 visit = self._visit(url, response)
-                wanted = visit.kind is Kind.RESOURCE and visit.status not in _NO_CONTENT
+                wanted = visit.kind is Kind.RESOURCE and visit.status in WHOLE_REPLIES
                 return visit, await _download(visit, response, any_type) if wanted else b""
         except (
             aiohttp.ClientError,

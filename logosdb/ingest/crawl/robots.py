@@ -1,5 +1,7 @@
 """robots.txt, by RFC 9309: one file for each scheme, host and port."""
 
+import re
+
 from protego import Protego
 
 from logosdb.dom.decoding import declared_encoding, decode
@@ -14,6 +16,9 @@ BARRED = "barred by robots.txt"
 UNREADABLE = "robots.txt could not be read"
 MAX_ROBOTS_BYTES = 512 * 1024
 MAX_CRAWL_DELAY = 300.0
+
+_AGENT = re.compile(r"(user[- ]?agent[ \t]*:[ \t]*)(\*|[\w-]+)", re.IGNORECASE)
+_ALLOWED_INDEX = re.compile(r"(\ballow[ \t]*:[ \t]*\S*/index\.html)(?=[\s#]|\Z)", re.IGNORECASE)
 
 
 class Robots:
@@ -53,7 +58,7 @@ class Robots:
                 f"{url} redirects to {visit.location}, which is on another site and was not read. "
                 "Use --exclude to keep the crawl from what it bars."
             )
-        rules = Protego.parse(_text(body))
+        rules = Protego.parse(_by_the_rfc(_text(body)))
         self._keep_delay(url, rules.crawl_delay(ROBOT_NAME) or 0.0)
         return rules
 
@@ -65,6 +70,16 @@ class Robots:
                 f"'User-agent: {ROBOT_NAME}', or ingest a copy of the site's files."
             )
         self._fetcher.pacer.delay = max(self._fetcher.pacer.delay, delay)
+
+
+def _by_the_rfc(text: str) -> str:
+    """Protego takes a group for `logos` as ours, and lets `Allow: /d/index.html` allow `/d/`."""
+    text = _AGENT.sub(lambda line: line[0] if _is_ours(line[2]) else f"{line[1]}another", text)
+    return _ALLOWED_INDEX.sub(r"\1*", text)
+
+
+def _is_ours(token: str) -> bool:
+    return token.lower() in (ROBOT_NAME, "*")
 
 
 def _text(body: bytes) -> str:

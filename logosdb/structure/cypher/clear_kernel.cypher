@@ -4,4 +4,5 @@ MATCH (p:LogosPage {id: id})
 SET p.depth = null, p.level = null, p.kernel_pre = null, p.kernel_post = null
 WITH p
 MATCH (p)-[k:PARENT_OF]->(:LogosPage)
+WHERE k.order IS NOT NULL
 DELETE k
