@@ -109,6 +109,11 @@ MEANINGS: dict[Test, Meaning] = {
         lambda c: f"contains({_CLASSES}, {literal(' ' + c.value)})",
         "with a class that begins {value!r}",
     ),
+    "class_suffix": Meaning(
+        lambda node, c: any(name.endswith(c.value) for name in node.classes),
+        lambda c: f"contains({_CLASSES}, {literal(c.value + ' ')})",
+        "with a class that ends {value!r}",
+    ),
     "attribute": Meaning(
         lambda node, c: node.attributes.get(c.name) == c.value,
         lambda c: f"@{c.name}={literal(c.value)}",

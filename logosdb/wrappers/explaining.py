@@ -8,7 +8,7 @@ from logosdb.wrappers.paper.xpath import path_to_xpath
 from logosdb_schema.wrapper_format import Definition
 from logosdb_schema.wrapper_rules import Condition, FieldRules, Reading, Rule
 
-_SELECTOR_FORMS = {"class": ".{value}", "class_prefix": ".{value}*"}
+_SELECTOR_FORMS = {"class": ".{value}", "class_prefix": ".{value}*", "class_suffix": ".*{value}"}
 _SIDES = {
     "after": "in the siblings after the record",
     "before": "in the siblings before the record",

@@ -114,17 +114,21 @@ class Node:
         return next((node for node in self.siblings(1) if node.tag != TEXT), None)
 
     @lazy
-    def text_before(self) -> str:
+    def text_node_before(self) -> Node | None:
         """The nearest text before this node that is not blank."""
         return self._text_beside(-1)
 
     @lazy
+    def text_before(self) -> str:
+        return self.text_node_before.text if self.text_node_before else ""
+
+    @lazy
     def text_after(self) -> str:
-        return self._text_beside(1)
+        return node.text if (node := self._text_beside(1)) else ""
 
     @lazy
     def first_text(self) -> str:
-        return self._edge_text(1)
+        return node.text if (node := self._edge_text(1)) else ""
 
     @lazy
     def by_tag(self) -> dict[str, list[Node]]:
@@ -199,22 +203,22 @@ class Node:
                     known[child.source.mem_id] = child
         return known[way[0]]
 
-    def _text_beside(self, direction: int) -> str:
+    def _text_beside(self, direction: int) -> Node | None:
         for node in self.line:
             for sibling in node.siblings(direction):
                 if text := sibling._edge_text(direction):
                     return text
-        return ""
+        return None
 
-    def _edge_text(self, direction: int) -> str:
+    def _edge_text(self, direction: int) -> Node | None:
         pending = [self]
         while pending:
             node = pending.pop()
             if node.tag != TEXT:
                 pending += node.children[::-direction]
             elif node.text:
-                return node.text
-        return ""
+                return node
+        return None
 
 
 def common_ancestor(nodes: list[Node]) -> Node:

@@ -16,6 +16,8 @@ from logosdb.wrappers.reading import UNREAD, lines_of, text_of, tidy, whole_text
 from logosdb_schema.wrapper_rules import Reading
 
 _MOST_OCCURRENCES = 400
+_COMPARED = 200
+_LONGEST_SCRIPT = 100_000
 _LOOK_ALIKES = str.maketrans(
     "‘’‚′“”„‐‑‒–—−", "''''\"\"\"------", "\u200b\u200c\u200d\u200e\u200f\ufeff\xad"
 )
@@ -94,8 +96,14 @@ class PageIndex:
         """The attributes that hold the value, and the texts of which it is a part."""
         if (value, False) not in self._found:
             found = [*self._parts(value), *self._in_attributes(value)]
+            if not found and not self.whole(value):
+                found = list(self._in_data_scripts(value))
             self._found[value, False] = _best_spelled(list(dict.fromkeys(found)), value)
         return self._found[value, False]
+
+    def in_title(self, value: str) -> list[Occurrence]:
+        titles = self.page.root.by_tag.get("title", [])[:1]
+        return [found for node in titles for found in _within(value, text_of([node]), node, PLAIN)]
 
     def spelling(self, value: str) -> str | None:
         """The value in a form that stands on the page, if there is one."""
@@ -108,12 +116,24 @@ class PageIndex:
         """The text on the page that is most like the value."""
         near = {node for text in self._texts for node in text.line[:3]}
         texts = {text_of([node]) for node in near if len(node.text) < 4 * len(value) + 40}
-        texts |= {tidy(text) for _, _, text, _ in self._attributes}
-        return next(iter(difflib.get_close_matches(value, sorted(texts), 1, cutoff=0.01)), None)
+        attributes = {
+            tidy(self.page.absolute(text) if "://" in value and may_hold_url(name) else text)
+            for _, name, text, _ in self._attributes
+        }
+        start = value[:_COMPARED]
+        texts |= set(difflib.get_close_matches(start, sorted(attributes), 1, cutoff=0.7))
+        by_start = {text[:_COMPARED]: text for text in sorted(texts)}
+        best = difflib.get_close_matches(start, by_start, 1, cutoff=0.01)
+        return by_start[best[0]] if best else None
 
     def _forms(self, value: str) -> Iterator[str]:
         yield value
         yield html.unescape(value)
+        # A file or a page in the wrong encoding keeps only its ASCII.
+        if (not value.isascii() or "?" in value) and 2 * len(_ascii(value)) > max(len(value), 7):
+            nodes = (node for text in self._texts for node in text.line[:3])
+            near = (node for node in nodes if len(node.text) <= 2 * len(value))
+            yield from (text_of([n]) for n in near if _ascii(n.text) == _ascii(value))
         # A spreadsheet rewrites numbers: 4.20 as 4.2 or 4,2, and 007 as 7.
         if _NUMBER.fullmatch(value):
             numbers = (n for text in self._texts for n in _NUMBER.findall(text.text))
@@ -158,6 +178,15 @@ class PageIndex:
                 if len(node.text) < 2000 + len(value):
                     yield from _within(value, text_of([node]), node, PLAIN)
 
+    def _in_data_scripts(self, value: str) -> Iterator[Occurrence]:
+        for script in self.page.root.by_tag.get("script", []):
+            if (
+                "json" in script.attributes.get("type", "")
+                and value in script.text[:_LONGEST_SCRIPT]
+            ):
+                node = script.children[0]
+                yield from _within(value, text_of([node])[:_LONGEST_SCRIPT], node, PLAIN)
+
     def _in_attributes(self, value: str) -> Iterator[Occurrence]:
         wanted = fold(value)
         is_url = "://" in value
@@ -190,6 +219,10 @@ def _best_spelled(found: list[Occurrence], value: str) -> list[Occurrence]:
     """Those that differ from the value in white space alone, if there are any."""
     bare = "".join(value.split())
     return [o for o in found if "".join(o.value.split()) == bare] or found
+
+
+def _ascii(text: str) -> str:
+    return re.sub(r"[^!->@-~]", "", text)
 
 
 def _amounts(number: str) -> set[str]:

@@ -63,7 +63,8 @@ def without_repeats(
     rows = {str(example): example for example in examples}
     counts = Counter(map(str, examples))
     filled = [example for example in rows.values() if any(example.values.values())]
-    several = len({example.page for example in filled}) < len(filled)
+    rows_of_page = Counter(example.page for example in rows.values())
+    several = any(rows_of_page[example.page] > 1 for example in filled)
     twins = any(counts[str(e)] > 1 and _stands_twice(e, indexes[e.page]) for e in filled)
     return list(rows.values()), several or twins
 

@@ -103,7 +103,7 @@ def _css(c: Condition) -> str:
         return c.value if c.test == "tag" else f".{c.value}"
     if not _CSS_STRING(c.value):
         return ""
-    if c.test == "class_prefix" and " " not in c.value:
+    if c.test in ("class_prefix", "class_suffix") and " " not in c.value:
         return f'[class*="{c.value}"]'
     if c.test in ("attribute", "attribute_prefix") and c.name.islower():
         return f'[{c.name}{"=" if c.test == "attribute" else "^="}"{c.value}"]'

@@ -45,6 +45,7 @@ Test = Literal[
     "record",
     "class",
     "class_prefix",
+    "class_suffix",
     "attribute",
     "attribute_prefix",
     "inside_class",

@@ -415,3 +415,104 @@ def odd_names_and_quotes():
         return book(n, markup + chart), {"author": AUTHORS[n], "sold": f"{n + 100} sold"}
 
     return detail(make)
+
+
+@site
+def a_value_that_only_a_data_script_has():
+    def make(n):
+        data = f'{{"name": "{TITLES[n]}", "sku": "B-{700 + n}", "stock": {n}}}'
+        markup = f'<script type="application/ld+json">{data}</script>'
+        return book(n, markup), {"title": TITLES[n], "sku": f"B-{700 + n}"}
+
+    return detail(make, given=[0])
+
+
+@site
+def a_second_value_that_few_pages_have():
+    def make(n):
+        translator = AUTHORS[11 - n] if n in (1, 5, 6) else None
+        rows = {"Author": AUTHORS[n], "Translator": translator, "Printer": f"Press {n}"}
+        markup = "".join(f"<p><b>{key}:</b> {value}</p>" for key, value in rows.items() if value)
+        return book(n, markup), {"people": [AUTHORS[n], *[translator] * bool(translator)]}
+
+    return detail(make)
+
+
+@site
+def two_templates_with_an_example_of_one():
+    def make(n):
+        values = {"title": TITLES[n], "author": AUTHORS[n], "price": PRICES[n]}
+        facts = f"<b>Author:</b> <i>{AUTHORS[n]}</i><br><b>Price:</b> <i>{PRICES[n]}</i>"
+        if n % 4 == 3:
+            return f"<table><tr><td><h1>{TITLES[n]}</h1><td>{facts}</table>", values
+        return book(n, f"<p>{facts}</p>"), values
+
+    return detail(make)
+
+
+@site
+def a_container_named_after_its_page():
+    def make(n):
+        genre = "drama" if n < 3 else GENRES[n % 7].lower()
+        markup = (
+            f'<div id="{genre}" class="{genre}-page"><h1>{TITLES[n]}</h1><p>{PRICES[n]}</p></div>'
+        )
+        return markup, {"title": TITLES[n], "price": PRICES[n]}
+
+    return detail(make)
+
+
+@site
+def a_value_with_its_label_as_the_user_wants_it():
+    def make(n):
+        rows = [f"{key}: {value}" for key, value in facts(n).items() if (n, key) != (6, "Year")]
+        rows = rows[::-1] if n % 4 == 3 else rows
+        year = next((row for row in rows if row.startswith("Year")), None)
+        return book(n, f"<p>{'<br>'.join(rows)}</p>"), {"title": TITLES[n], "year": year}
+
+    return detail(make)
+
+
+@site
+def a_value_in_other_markup_after_the_same_label():
+    def make(n):
+        value = ("<span>{}</span>", "<font><b>{}</b></font>", "{}")[max(n % 6 - 3, 0)]
+        cells = f"<td>Price:</td><td>{value.format(PRICES[n])}</td>"
+        markup = f"<table><tr><td>Code:</td><td><span>{n}</span></td></tr><tr>{cells}</tr></table>"
+        return book(n, markup), {"price": PRICES[n]}
+
+    return detail(make)
+
+
+@site
+def an_empty_cell_after_the_label():
+    def make(n):
+        author = None if n in (4, 7) else AUTHORS[n]
+        markup = f"<p><b>Author</b> {author or ''}<br><b>Printer</b> Press {n}</p>"
+        return book(n, markup), {"title": TITLES[n], "author": author}
+
+    return detail(make)
+
+
+@site
+def a_heading_that_is_one_of_several():
+    def make(n):
+        extra = "<h2>Offer</h2>" * (n in (5, 8))
+        markup = f"<div>{extra}</div><div><h2>{TITLES[n]}</h2><p>Text</p><h2>Reviews</h2></div>"
+        return markup, {"title": TITLES[n]}
+
+    return detail(make)
+
+
+@site
+def a_layout_in_which_only_the_title_tag_is_the_same():
+    def make(n):
+        name = f"<font>{TITLES[n]}</font>" if n in (4, 9) else f'<h2 class="name">{TITLES[n]}</h2>'
+        markup = f'<div class="book">{name}<p class="by">{AUTHORS[n]}</p><ul></ul></div>'
+        return markup, {"title": TITLES[n], "author": AUTHORS[n]}
+
+    scenario = detail(make)
+    for record in scenario.records:
+        page = scenario.pages[record["page"]]
+        scenario.pages[record["page"]] = page.replace("Shop", f"{record['title']} | Shop", 1)
+    return scenario

@@ -336,3 +336,82 @@ def a_picture_that_some_records_lack():
         }
 
     return listing(make, "<ul>{}</ul>")
+
+
+@site
+def an_example_whose_values_another_has_too():
+    def make(n):
+        title = None if n in (1, 8) else TITLES[n]
+        heading = f"<h3>{title}</h3>" * bool(title)
+        return f"<li>{heading}<p>{GENRES[n // 4]}</p></li>", {
+            "title": title,
+            "genre": GENRES[n // 4],
+        }
+
+    return listing(make, "<ul>{}</ul>")
+
+
+@site
+def records_of_several_kinds():
+    def make(n):
+        kind = "story" if n % 6 < 3 else ("video", "gallery")[n % 2]
+        media = '<div class="thumb"><a><img src="i.png"></a><span>2:10</span></div>' * (n % 6 > 2)
+        text = f'<h3 class="{kind}-title"><a>{TITLES[n]}</a></h3><span>{n + 1} May 2016</span>'
+        values = {"title": TITLES[n], "day": f"{n + 1} May 2016"}
+        return f'<div class="{kind}">{media}{text}</div>', values
+
+    return listing(make, '<div id="results">{}</div>')
+
+
+@site
+def records_that_hold_records():
+    def make(n):
+        replies = "<ul><li><a>Read more</a><p>More from this shelf</p></li></ul>" * (n % 3 == 1)
+        markup = f"<li><a>{TITLES[n]}</a><p>{AUTHORS[n]}</p>{replies}</li>"
+        return markup, {"title": TITLES[n], "author": AUTHORS[n]}
+
+    return listing(make, "<ul>{}</ul>")
+
+
+@site
+def each_value_twice_for_two_screen_sizes():
+    def make(n):
+        markup, values = card(n, lacking=())
+        return (
+            f'<li><div class="wide">{markup}</div><div class="narrow">{markup}</div></li>',
+            values,
+        )
+
+    return listing(make, "<ul>{}</ul>")
+
+
+@site
+def one_table_for_each_record():
+    def make(n):
+        rows = f"<tr><td><b>{TITLES[n]}</b></td></tr><tr><td>{AUTHORS[n]}</td></tr>"
+        return f"<table>{rows}</table><br>", {"title": TITLES[n], "author": AUTHORS[n]}
+
+    return listing(make, "<h1>Results</h1>{}")
+
+
+@site
+def a_pager_among_the_items():
+    pager = '<li class="pager"><a>1</a> <a>2</a></li><li><h3>No luck?</h3></li>'
+    return listing(lambda n: card(n, "", "li"), f"<ul>{{}}{pager}</ul>")
+
+
+@site
+def a_container_named_after_the_search():
+    scenario = listing(card, '<div id="q-sea"><ol class="sea">{}</ol></div>')
+    scenario.pages["list2.html"] = scenario.pages["list2.html"].replace("sea", "moor")
+    return scenario
+
+
+@site
+def a_price_that_is_sometimes_a_word():
+    def make(n):
+        price = "Free" if n in (4, 7) else PRICES[n]
+        markup = f"<div><h3>{TITLES[n]}</h3><p>{price}</p><p>Postage <b>$1.50</b></p></div>"
+        return markup, {"title": TITLES[n], "price": price}
+
+    return listing(make)

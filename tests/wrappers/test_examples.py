@@ -85,6 +85,8 @@ def book(title, price, more=""):
         ("Emma<script>track()</script>", "Emma"),
         ("=2+3", "'=2+3"),
         ("4.20", "4,2"),
+        ("Thérèse Raquin", "ThÃ©rÃ¨se Raquin"),
+        ("Łódź Stories", "?ód? Stories"),
         ("Here | There", "Here | There"),
     ],
 )

@@ -35,6 +35,22 @@ def drop_false_labels(pattern: Pattern, unlabelled: Sequence[Sample]) -> None:
             }
 
 
+def drop_false_names(pattern: Pattern, unlabelled: Sequence[Sample]) -> None:
+    """Forget a container's class or id if other pages each have one of their own in its place."""
+    conditions = pattern.conditions
+    frame = [c for c in conditions if c.test in ("tag", "record", "position") and c.level <= 4]
+    named = [c for c in conditions if c.test in ("class", "attribute") and 0 < c.level <= 2]
+    firsts = (next(spots(pattern.form.matcher(frame), s), None) for s in unlabelled if named)
+    found = [spot for spot in firsts if spot]
+    for name in named:
+        lacking = [s for s in found if name.level < len(s.way) and not s.held({name: 0})]
+        others = {spot.way[name.level].attributes.get(name.name or "class") for spot in lacking}
+        if len(others - {None}) >= max(3, 0.6 * len(found)):
+            pattern.conditions = {
+                c: s for c, s in pattern.conditions.items() if c.value != name.value
+            }
+
+
 def _is_doubtful(condition: Condition) -> bool:
     return condition.test in ("after", "opens", "image") and not condition.negated
 

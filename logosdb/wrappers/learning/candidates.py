@@ -25,6 +25,9 @@ class Candidates:
             for c in _hints(conditions)
         ]
 
+        if Condition(lowest, "tag", "h1") in conditions:
+            self._by_hints.append(self._by_tag)
+
     def within(self, sample: Sample) -> list[Spot]:
         """A record is small, so there all nodes with the pattern's tag count too."""
         by_tag = sample.scope.root.parent or not self._by_hints

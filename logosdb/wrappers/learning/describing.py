@@ -20,7 +20,7 @@ Description = dict[Condition, float]
 _Facts = Iterator[tuple[Condition, float]]
 
 LABEL_TESTS = frozenset({"after", "after_prefix", "heading", "opens"})
-NAME_TESTS = frozenset({"class", "class_prefix", "attribute", "attribute_prefix"})
+NAME_TESTS = frozenset({"class", "class_prefix", "class_suffix", "attribute", "attribute_prefix"})
 ICON_TESTS = frozenset({"previous_class", "child_class", "image"})
 PLACE_TESTS = frozenset({"position", "last", "previous", "next"})
 CONTENT_TESTS = frozenset({"contains", "digit", "before", "child"})
@@ -36,6 +36,7 @@ _NAMING_ATTRIBUTES = {
     **dict.fromkeys(("rel", "role", "for"), 1.5),
 }
 _URL_START = re.compile(r"(?:[a-z]+:)?(?://[^/]*)?[./]*[A-Za-z_.-]*[/?:]?")
+_LAST_WORD = re.compile(r"(?<=[a-z_-])([_-][a-z]|[A-Z])[a-z]{3,}$")
 _STEM = re.compile(r"[^\W\d_]{2}[^\d:：(]*")
 _TOKEN = re.compile(r"[^\W\d_]{2,}|[^\w\s]")
 
@@ -98,6 +99,8 @@ def names(node: Node, level: int) -> _Facts:
         yield Condition(level, "class", name), class_strength(name)
         if prefix := stable_prefix(name):
             yield Condition(level, "class_prefix", prefix), class_strength(prefix) * 0.8
+        elif level <= 1 and (noun := _LAST_WORD.search(name)):
+            yield Condition(level, "class_suffix", noun[0]), class_strength(name) * 0.42
     for name, value in node.attributes.items():
         if name != "class" and is_plain_name(name):
             yield from _attribute(node, level, name, value)
@@ -162,6 +165,8 @@ def labels(node: Node, level: int) -> _Facts:
     previous = node.previous
     marked = previous is not None and previous.tag in _LABEL_TAGS
     if strength := _label_strength(node.text_before, marked):
+        if strength < 2 and node.text_node_before and node.text_node_before.line[1].tag == "a":
+            strength /= 3  # the end of a menu, more often than a label
         yield Condition(level, "after", node.text_before), strength
         for stem, share in _stems(node.text_before):
             yield Condition(level, "after_prefix", stem), strength * share

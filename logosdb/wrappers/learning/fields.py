@@ -3,9 +3,10 @@
 from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from logosdb.wrappers.learning.accidents import drop_false_labels, explain_absence
+from logosdb.wrappers.learning.accidents import drop_false_labels, drop_false_names, explain_absence
 from logosdb.wrappers.learning.choosing import ranked, spares, values_of
 from logosdb.wrappers.learning.cutting import uncut
+from logosdb.wrappers.learning.describing import LABEL_TESTS
 from logosdb.wrappers.learning.fitting import Label, fallback, fit
 from logosdb.wrappers.learning.labelling import Labeller
 from logosdb.wrappers.learning.patterns import Pattern, Placement, Wanted, patterns_for
@@ -18,12 +19,12 @@ from logosdb.wrappers.reading import whole_text
 from logosdb.wrappers.sampling import spread_out
 from logosdb_schema.wrapper_rules import FieldRules, Reading, Side
 
+SURE = 0.7
 _CONTENDERS = 5
 _TRIAL_PAGES = 7
 _TRIAL_RECORDS = 20
 _FAR_BEHIND = 0.45
 _WORTH_OF_ALL_VALUES = 1.4
-_UNMISTAKABLE = 1.1
 _GIVEN = 2.0
 
 Labels = dict[Sample, tuple[float, Label]]
@@ -74,9 +75,15 @@ class FieldLearner:
             for confidence, spots in labeller.label(unlabelled).values():
                 yield from ((spot, confidence) for spot in spots)
 
-    def is_unmistakable(self, sample: Sample) -> bool:
-        """Whether the field stands in the sample as in the examples, and is spelled like them."""
-        return any(confidence > _UNMISTAKABLE for _, confidence in self.claims([sample]))
+    def sureness(self, sample: Sample) -> float:
+        """The confidence with which the field is found in a sample. A clear label gives 0.7."""
+        found = [0.0]
+        for labeller in self._labellers:
+            conditions = labeller.pattern.conditions
+            labels = {c: s for c, s in conditions.items() if c.test in LABEL_TESTS and s > 2}
+            for confidence, spots in labeller.label([sample]).values():
+                found += [confidence, SURE * bool(spots[0].held(labels))]
+        return max(found)
 
     def rules(self, unlabelled: Sequence[Sample], ceded: Container[Spot] = ()) -> FieldRules:
         """`ceded` are the nodes to which another field has the better claim."""
@@ -124,6 +131,7 @@ class FieldLearner:
         return self._placed[wanted, thorough]
 
     def _labeller(self, pattern: Pattern, trial: Sequence[Sample]) -> Labeller:
+        drop_false_names(pattern, trial)
         drop_false_labels(pattern, trial)
         pattern = as_series(pattern) if pattern.form.every else pattern
         heeded = [s for s in self._examples if s.values or explain_absence(pattern, s)]
@@ -131,19 +139,36 @@ class FieldLearner:
             pattern.form = pattern.form._replace(reading=_common_cuts(pattern, trial))
         return Labeller(pattern, heeded)
 
+    def _other_places(self, unlabelled: Sequence[Sample]) -> Iterator[Labeller]:
+        """The spare patterns, and then the page's title, which outlasts a change of layout."""
+        yield from self._spares
+        if not all(sample.values and not sample.scope.root.parent for sample in self._examples):
+            return
+
+        def in_title(wanted: Wanted) -> list[Placement]:
+            sample, value = wanted
+            found = self._indexes[sample.page].in_title(value)
+            return [Placement(Spot(sample, each.node, "inside"), each, value) for each in found]
+
+        wanted = [(sample, value) for sample in self._examples for value in sample.values or ()]
+        for pattern in patterns_for(wanted, in_title, many=False) if wanted else ():
+            if len(pattern.members) == len(wanted):
+                yield self._labeller(pattern, spread_out(unlabelled, _TRIAL_PAGES))
+
     def _labels(self, labellers: list[Labeller], unlabelled: Sequence[Sample]) -> list[Label]:
         """For each sample, what the surest of these patterns says, or else a spare one."""
         best: Labels = {}
         for labeller in labellers:
             for sample, found in _labelled(labeller, unlabelled).items():
                 best[sample] = max(best.get(sample, found), found, key=lambda pair: pair[0])
-        for spare in self._spares if not self._many else ():
-            missing = [sample for sample in unlabelled if sample not in best]
-            if missing and _stands_in(spare, best, unlabelled):
+        others = iter(() if self._many else self._other_places(unlabelled))
+        while (missing := [s for s in unlabelled if s not in best]) and (
+            spare := next(others, None)
+        ):
+            if _stands_in(spare, best, unlabelled):
                 best = _labelled(spare, missing) | best
         heeded = [s for s in self._examples if all(s in each.examples for each in labellers)]
-        examples = [s for s in heeded if s in best or not s.values or not self._many]
-        return [best[s][1] if s in best else Label(s) for s in [*examples, *unlabelled]]
+        return [best[s][1] if s in best else Label(s) for s in [*heeded, *unlabelled]]
 
 
 def _common_cuts(pattern: Pattern, trial: Sequence[Sample]) -> Reading:

@@ -168,7 +168,8 @@ def _wrong(matcher: Matcher, label: Label, *, later: bool = False) -> Iterator[S
     rule = matcher.rule
     for spot in spots(matcher, label.sample):
         right = spot in label.spots and label.form and label.form.reading == rule.reading
-        if not right and (not label.spots or not set(spot.read(rule.reading)) <= set(label.values)):
+        allowed = () if right else {*label.values, *(label.sample.values or ())}
+        if not right and not (allowed and set(spot.read(rule.reading)) <= set(allowed)):
             yield spot
         elif not (later or rule.every):
             return

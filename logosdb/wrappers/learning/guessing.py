@@ -143,15 +143,33 @@ def _chosen(options: list[list[Guess]]) -> list[Guess]:
     return max(choices, key=lambda choice: choice[0])[1]
 
 
-def _fit(guess: Guess, seed: Guess) -> float:
+def _likeness(guess: Guess, seed: Guess) -> float:
     alike = [
         path_likeness(node, seed.nodes[k]) for k, node in guess.nodes.items() if k in seed.nodes
     ]
-    return round((sum(alike) / len(alike) if alike else 0.5) - guess.doubt, 1)
+    return sum(alike) / len(alike) if alike else 0.5
+
+
+def _fit(guess: Guess, seed: Guess) -> float:
+    return round(_likeness(guess, seed) - guess.doubt - 0.2 * _has_what_it_lacks(guess, seed), 1)
+
+
+def _has_what_it_lacks(guess: Guess, seed: Guess) -> bool:
+    """Whether something stands where the seed has a field that the guess gives as null."""
+    if guess.key not in seed.nodes:
+        return False
+    for (name, _), node in seed.nodes.items():
+        if not guess.example.values.get(name, True):
+            around = common_ancestor([seed.nodes[guess.key], node])
+            own = guess.anchor.line[seed.nodes[guess.key].depth - around.depth :]
+            if own and reaches(own[0], node.line[: node.depth - around.depth][::-1]):
+                return True
+    return False
 
 
 def _same(one: Guess, other: Guess) -> bool:
-    return one.anchor in other.nodes.values() and other.anchor in one.nodes.values()
+    mine, theirs = set(one.nodes.values()), set(other.nodes.values())
+    return mine <= theirs or theirs <= mine or (one.anchor in theirs and other.anchor in mine)
 
 
 def _shared_fields(guesses: list[Guess]) -> frozenset[str]:
@@ -180,7 +198,7 @@ def _refuse_clashes(guesses: list[Guess]) -> None:
                 continue
             if _same(one, other):
                 why = "they are one record of the page, but its values differ"
-            elif len(guesses) == 2 and _fit(other, one) + other.doubt < 0.5:
+            elif len(guesses) == 2 and _likeness(other, one) < 0.5:
                 why = (
                     "as rows for one page they should be records of one list, but they stand unlike"
                 )
@@ -203,7 +221,7 @@ def has_twin(node: Node, anchor: Node) -> bool:
     """Whether a sibling is built like the node, down to where the anchor is."""
     way = anchor.line[: len(anchor.line) - len(node.line)][::-1]
     return any(
-        sibling is not node
+        sibling.text != node.text
         and (
             same_kind(sibling, node)
             or (

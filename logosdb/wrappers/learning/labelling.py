@@ -94,6 +94,8 @@ class Labeller:
             return False
         if not self._shared & ~mask:
             return True
+        if any(name.value == values[0] for name in self._rivals.names if name.test == "after"):
+            return False
         lengths = [len(member.occurrence.value) for member in self.pattern.members]
         doubt = 0.15 * (not min(lengths) / 5 <= len(values[0]) <= 4 * max(lengths) + 20)
         against = max(spot.held(self._rivals.names).values(), default=0) / 2
@@ -121,17 +123,21 @@ class Labeller:
         return is_renamed and len({tuple(self.pattern.values(spot)) for spot in close}) > 1
 
     def _only_one(self, candidates: list[Spot]) -> list[Spot]:
-        """A record's one node with the pattern's tag, as in the examples, but in fewer wrappers."""
+        """The one node with the pattern's tag, as in the examples, though it stands otherwise.
+
+        That is a page's main heading, or in a record, a node that lacks some of its wrappers.
+        """
         model = self.pattern.members[0].spot
         tag = model.node.tag
         own = [spot for spot in candidates if spot.node.tag == tag and self.pattern.values(spot)]
-        if len(own) != 1 or tag == TEXT or not model.sample.scope.root.parent:
+        if len(own) != 1 or tag == TEXT or any(s.node.tag == tag for s in self._rivals.spots):
             return []
+        if not model.sample.scope.root.parent:
+            return own if tag == "h1" else []
         way, usual = own[0].way[:-1], model.way[:-1]
         is_shortcut = 0 < len(way) < len(usual) and same_kind(way[0], usual[0])
         is_known = all(any(same_kind(node, other) for other in usual) for node in way)
-        is_alone = all(spot.node.tag != tag for spot in self._rivals.spots)
-        return own if is_shortcut and is_known and is_alone else []
+        return own if is_shortcut and is_known else []
 
     def _confidence(self, spot: Spot) -> float:
         evidence = self._evidence

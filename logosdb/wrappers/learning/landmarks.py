@@ -5,7 +5,7 @@ the whole site shares, such as its navigation, lies outside that part of the pag
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, zip_longest
+from itertools import chain, product, zip_longest
 
 from logosdb.wrappers.learning.describing import NAME_TESTS, labels, names
 from logosdb.wrappers.learning.names import is_aside
@@ -14,7 +14,7 @@ from logosdb.wrappers.learning.shapes import kinds
 from logosdb.wrappers.matching import Matcher, Scope
 from logosdb.wrappers.nodes import TEXT, Node, common_ancestor
 from logosdb.wrappers.pages import Page
-from logosdb_schema.wrapper_rules import Condition, Reading, RecordRule
+from logosdb_schema.wrapper_rules import Condition, Reading, RecordRule, Rule
 
 _MOST_LANDMARKS = 10
 _MOST_TRIED = 30
@@ -36,46 +36,46 @@ class Landmarks:
                 matcher.select(Scope(page.root)) for page in examples
             ):
                 self._matchers.append(matcher)
-        self._found: dict[Page, set[Matcher]] = {}
+        self._found: dict[tuple[Matcher, Page], bool] = {}
 
     def share(self, page: Page) -> float:
         """The share of the landmarks that the page has."""
-        return len(self._on(page)) / len(self._matchers) if self._matchers else 1
+        return self._count(self._matchers, [page]) / len(self._matchers) if self._matchers else 1
 
     def has_nothing_new(self, page: Page) -> bool:
         """Whether every kind of element on the page is on an example page too."""
         known = {kind for example in self._examples for kind in _element_kinds(example)}
         return known.issuperset(_element_kinds(page))
 
-    def rule(self, own: Sequence[Page], foreign: Sequence[Page]) -> RecordRule:
-        """The landmarks that tell these pages apart, and how many of them a page needs."""
-        telling = [
-            m for m in self._matchers if 2 * sum(m in self._on(p) for p in foreign) <= len(foreign)
-        ]
-        options = [
-            self._bar(set(matchers), own, foreign)
-            for matchers in (telling, self._matchers)
-            if matchers
-        ]
-        if not options:
-            return RecordRule()
-        _, needed, chosen = min(options, key=lambda option: option[0])
-        landmarks = tuple(matcher.rule for matcher in self._matchers if matcher in chosen)
-        return RecordRule(landmarks=landmarks, needed=needed) if needed else RecordRule()
+    def rule(
+        self, own: Sequence[Page], foreign: Sequence[Page], fields: Sequence[Rule]
+    ) -> RecordRule:
+        """The landmarks that tell these pages apart, and how many of them a page needs.
 
-    def _bar(
-        self, chosen: set[Matcher], own: Sequence[Page], foreign: Sequence[Page]
-    ) -> tuple[int, int, set[Matcher]]:
-        """How many foreign pages get over the bar, the bar, and the landmarks that count."""
-        counts = [len(chosen & self._on(page)) for page in foreign]
-        wanted = max((len(chosen) + 1) // 2, 2, max(counts, default=0) + 1)
-        needed = min([wanted, len(chosen), *(len(chosen & self._on(page)) for page in own)])
-        return sum(count >= needed for count in counts), needed, chosen
+        Where none do, the fields' own rules may.
+        """
+        common = [m for m in self._matchers if 2 * self._count([m], own) > len(own)]
+        telling = [m for m in common if 2 * self._count([m], foreign) <= len(foreign)]
+        stand_ins = [
+            Matcher(rule.model_copy(update={"reading": Reading()}), blank=True) for rule in fields
+        ]
+        best: tuple[int, RecordRule] | None = None
+        for matchers in (telling, common, self._matchers, [*telling, *stand_ins]):
+            counts = [self._count(matchers, [page]) for page in foreign]
+            wanted = max((len(matchers) + 1) // 2, 2, max(counts, default=0) + 1)
+            needed = min(wanted, *(self._count(matchers, [page]) for page in own))
+            let_in = sum(count >= needed for count in counts)
+            if needed and (best is None or let_in < best[0]):
+                best = let_in, RecordRule(landmarks=tuple(m.rule for m in matchers), needed=needed)
+            if best and not best[0]:
+                break
+        return best[1] if best else RecordRule()
 
-    def _on(self, page: Page) -> set[Matcher]:
-        if page not in self._found:
-            self._found[page] = {m for m in self._matchers if m.select(Scope(page.root))}
-        return self._found[page]
+    def _count(self, matchers: Sequence[Matcher], pages: Sequence[Page]) -> int:
+        for key in product(matchers, pages):
+            if key not in self._found:
+                self._found[key] = bool(key[0].select(Scope(key[1].root)))
+        return sum(self._found[key] for key in product(matchers, pages))
 
 
 def _element_kinds(page: Page) -> Iterator[tuple[str, frozenset[str]]]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from logosdb.wrappers.examples import Example, field_names, is_many_valued
-from logosdb.wrappers.learning.fields import FieldLearner
+from logosdb.wrappers.learning.fields import SURE, FieldLearner
 from logosdb.wrappers.learning.landmarks import Landmarks
 from logosdb.wrappers.learning.lists import ListLearner
 from logosdb.wrappers.learning.locating import locate
@@ -17,7 +17,8 @@ from logosdb_schema.wrapper_rules import FieldRules, RecordRule, Side
 
 _UNLABELLED_RECORDS = 60
 _ENOUGH_LIST_PAGES = 4
-_SURE = 0.7
+# More than 1: a field stands as in the examples, and is spelled like them too.
+_UNMISTAKABLE = 1.1
 
 Learned = tuple[RecordRule, list[FieldRules], dict[Example, Scope]]
 """The rules, and where each example's record is."""
@@ -46,18 +47,26 @@ def learn_pages(
     if foreign:
         for field in fields:
             field.place(own)
-    record = landmarks.rule([sample.page for sample in own], [*foreign, *empty])
-    return record, _field_rules(fields, own), scopes
+    rules = _field_rules(fields, own)
+    stand_ins = [field.rules[0] for field in rules if field.rules]
+    return (
+        landmarks.rule([*pages, *(s.page for s in own)], [*foreign, *empty], stand_ins),
+        rules,
+        scopes,
+    )
 
 
 def _is_own(sample: Sample, landmarks: Landmarks, fields: Sequence[FieldLearner]) -> bool:
+    """A page is of the examples' template by its landmarks, or else by its fields."""
     share = landmarks.share(sample.page)
     if share > 0.5 or (share == 0.5 and landmarks.has_nothing_new(sample.page)):
         return True
-    sure = sum(any(sureness >= _SURE for _, sureness in f.claims([sample])) for f in fields)
-    if 2 * sure > len(fields) and (share > 0 if sure > 1 else share >= 0.4):
-        return True
-    return share > 0 and any(field.is_unmistakable(sample) for field in fields)
+    sureness = [field.sureness(sample) for field in fields]
+    sure = sum(value >= SURE for value in sureness)
+    if share == 0:
+        return sure == len(fields) > 1
+    is_mostly_found = 2 * sure > len(fields) and (sure > 1 or share >= 0.4)
+    return is_mostly_found or max(sureness) > _UNMISTAKABLE
 
 
 def learn_lists(
@@ -66,7 +75,9 @@ def learn_lists(
     """For pages that list records."""
     located = locate(examples, indexes)
     nodes = located.records
-    lists = ListLearner(list(nodes.values()), located.spread)
+    lists = ListLearner(
+        list(nodes.values()), located.spread, [i.page.url for i in indexes.values()]
+    )
     peers = {index.page: lists.peers(index.page) for index in indexes.values()}
     for page in others:
         if sum(map(bool, peers.values())) >= _ENOUGH_LIST_PAGES + len(indexes):
@@ -90,7 +101,8 @@ def learn_lists(
         field.place(samples)
     rules = _field_rules(fields, samples)
     readers = [FieldReader(field) for field in rules if field.name not in located.shared_fields]
-    record = lists.rules(lambda node: any(reader.selected(Scope(node)) for reader in readers))
+    usual = sum(all(e.values.get(reader.field.name) for e in examples) for reader in readers)
+    record = lists.rules(lambda node: sum(bool(r.selected(Scope(node))) for r in readers), usual)
     return RecordRule(rules=record), rules, scopes
 
 

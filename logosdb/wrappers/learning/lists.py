@@ -1,5 +1,6 @@
 """The rule for the records of list pages, from the nodes of a few."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
 
@@ -18,6 +19,7 @@ from logosdb.wrappers.learning.shapes import kinds, overlap, same_kind, shape
 from logosdb.wrappers.matching import Matcher, Scope
 from logosdb.wrappers.nodes import TEXT, Node
 from logosdb.wrappers.pages import Page
+from logosdb.wrappers.sampling import spread_out
 from logosdb_schema.wrapper_rules import Condition, Reading, Rule
 
 _NEAR_LEVELS = 3
@@ -29,7 +31,8 @@ _MOST_INSIDE = 15
 class ListLearner:
     """Finds the examples' peers on each page, and then rules that select just those."""
 
-    def __init__(self, records: Sequence[Node], spread: bool) -> None:
+    def __init__(self, records: Sequence[Node], spread: bool, urls: Sequence[str]) -> None:
+        self._urls = set(map(_url_pattern, urls))
         self._records = records
         self._spread = spread
         self._shapes = [shape(node) for node in self._records]
@@ -46,23 +49,33 @@ class ListLearner:
         }
         # Look-alikes in another part of a page, such as a side bar, are not of its list.
         best = max([1, *closeness.values()])
+        if self._kinds and best not in closeness.values() and _url_pattern(page.url) in self._urls:
+            # On a further page of the list, the containers may be named after its search.
+            closeness = {n: int(any(_same_tags(n, r) for r in self._records)) for n in found}
         peers = [n for n in found if closeness[n] == best and self._is_alike(n)]
         given = [node for node in self._records if node.line[-1] is page.root]
         self._peers[page] = sorted({*peers, *given}, key=lambda node: node.order)
         return self._peers[page]
 
-    def rules(self, is_filled: Callable[[Node], bool]) -> tuple[Rule, ...]:
-        """`is_filled` tells whether any field is found in a node. An empty one does no harm."""
+    def rules(self, fields_in: Callable[[Node], int], usual: int) -> tuple[Rule, ...]:
+        """`fields_in` counts the fields found in a node, and `usual` those that all examples have.
+
+        To select a node with none does no harm. One with few, and no class to vouch for it, is
+        no record.
+        """
+        groups: dict[str, list[Spot]] = {}
         peers = {node for found in self._peers.values() for node in found}
+        for page, found in self._peers.items():
+            for node in spread_out(found, _MOST_PER_PAGE):
+                least = 1 if self._kinds and self._kinds <= kinds(node) else max(usual / 2, 1)
+                if node in self._records or self._spread or fields_in(node) >= least:
+                    groups.setdefault(node.tag, []).append(_spot(page, node))
+                else:
+                    peers.remove(node)
 
         def is_stray(node: Node) -> bool:
-            return node not in peers and (self._spread or is_filled(node))
+            return node not in peers and (self._spread or fields_in(node) > 0)
 
-        groups: dict[str, list[Spot]] = {}
-        for page, found in self._peers.items():
-            for node in found[:_MOST_PER_PAGE]:
-                if node in self._records or self._spread or is_filled(node):
-                    groups.setdefault(node.tag, []).append(_spot(page, node))
         return tuple(self._rule(group, is_stray) for group in groups.values())
 
     def _is_alike(self, node: Node) -> bool:
@@ -80,7 +93,12 @@ class ListLearner:
             if self._spread and not self._kinds:
                 return alike >= 0.5 and self._begins_a_run(node, alike)
             return alike >= 0.4 or not all(self._shapes)
-        return alike >= 0.7 and len(own) >= 3
+        if is_aside(node) and not any(map(is_aside, self._records)):
+            return False
+        # Of another class, it is a record of another kind if it has the examples' tags.
+        tags = [{kind for kind in other if not kind[2]} for other in self._shapes]
+        has_tags = any(len(some) >= 3 and len(some & own) >= 0.8 * len(some) for some in tags)
+        return (alike >= 0.7 and len(own) >= 3) or (has_tags and not self._spread)
 
     def _is_other_row(self, node: Node) -> bool:
         """A table's row with few cells, or its first, with no digit where each example has one."""
@@ -129,7 +147,7 @@ class ListLearner:
 
     def _may_define_a_record(self, condition: Condition) -> bool:
         """A record's words and its place in the list are accidents, even if all seen share them."""
-        if condition.test in ("contains", "before"):
+        if condition.test in ("contains", "before", "opens"):
             return False
         if condition.level or condition.test not in LABEL_TESTS | PLACE_TESTS | {"previous_class"}:
             return True
@@ -168,6 +186,15 @@ def _closeness(node: Node, record: Node) -> int:
         if not _same_container(mine, theirs, strictly=not named or level > _NEAR_LEVELS):
             return int(level >= (1 if named else _NEAR_LEVELS))
     return 2 if len(node.line) == len(record.line) else 1
+
+
+def _url_pattern(url: str) -> str:
+    return re.sub(r"\d+", "0", url.partition("?")[0])
+
+
+def _same_tags(node: Node, record: Node) -> bool:
+    same = [above.tag for above in node.line] == [above.tag for above in record.line]
+    return same and sum(map(is_aside, node.line)) <= sum(map(is_aside, record.line))
 
 
 def _same_container(one: Node, other: Node, *, strictly: bool) -> bool:

@@ -84,6 +84,9 @@ def _enclosures(guesses: list[Guess]) -> list[Node]:
         others = _others(guess, guesses)
         alone = [node for node in guess.core.line if not any(node.holds(other) for other in others)]
         record = repeating(guess)
+        if not alone:
+            # One of its values was found only in another record, so the rarest must decide.
+            alone = [n for n in guess.anchor.line if not any(n.holds(other) for other in others)]
         records.append(record if record in alone or not alone else alone[-1])
     # An example with few values may have stopped at a part of its record.
     highest = min(records, key=lambda record: len(record.line))

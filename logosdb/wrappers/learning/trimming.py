@@ -88,5 +88,7 @@ def _is_attachment(node: Node, in_list: bool) -> bool:
     if node.tag not in _FORMATTING:
         return True
     named = words(" ".join(node.classes))
+    if not in_list and not named:
+        return node.tag in ("span", "font")
     # Lists are often search results, where a class of any name may mark a search term.
     return not named & _HIGHLIGHTS and bool(named & _BADGES if in_list else named)
