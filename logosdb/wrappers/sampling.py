@@ -29,7 +29,12 @@ def likely_peers(paths: Sequence[str], labelled: Sequence[str]) -> list[str]:
     return chosen + spread_out(unlike, UNLABELLED_PAGES - len(chosen))
 
 
+def numberless(url: str) -> str:
+    """What the URLs of a numbered series of pages have in common."""
+    return re.sub(r"\d+", "0", url.partition("?")[0])
+
+
 def _pattern(path: str) -> tuple[str, int]:
     """The first folder, and how deep the page lies."""
     folders = path.partition("?")[0].split("/")[:-1]
-    return re.sub(r"\d+", "0", folders[0]) if folders else "", len(folders)
+    return numberless(folders[0]) if folders else "", len(folders)

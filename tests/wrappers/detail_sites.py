@@ -516,3 +516,12 @@ def a_layout_in_which_only_the_title_tag_is_the_same():
         page = scenario.pages[record["page"]]
         scenario.pages[record["page"]] = page.replace("Shop", f"{record['title']} | Shop", 1)
     return scenario
+
+
+@site
+def a_time_that_looks_like_a_label():
+    def make(n):
+        time = f"at {10 + n // 3}:{10 + n} today"
+        return book(n, f"<p><span>{time}</span></p>"), {"time": time}
+
+    return detail(make)

@@ -415,3 +415,39 @@ def a_price_that_is_sometimes_a_word():
         return markup, {"title": TITLES[n], "price": price}
 
     return listing(make)
+
+
+@site
+def the_second_of_two_bare_tags():
+    def make(n):
+        tags = f"<footer><dl><dd><span>Books</span><span>{GENRES[n % 7]}</span></dd></dl></footer>"
+        return f"<li><div><div><h3>{TITLES[n]}</h3>{tags}</div></div></li>", {
+            "genre": GENRES[n % 7]
+        }
+
+    return listing(make, "<ol>{}</ol>")
+
+
+@site
+def fields_in_one_of_several_like_rows_of_a_record():
+    def make(n):
+        row = '<div class="line"><span>{}</span> <span>{}</span></div>'
+        rows = row.format("In stock", "Hardback") * (n % 2) + row.format(AUTHORS[n], PRICES[n])
+        rows += row.format("Like", "Share")
+        markup = f"<li><h3>{TITLES[n]}</h3><p>{marked(n)[1] * 3}</p><div>{rows}</div></li>"
+        return markup, {"author": AUTHORS[n], "price": PRICES[n]}
+
+    return listing(make, "<ol>{}</ol>")
+
+
+@site
+def bare_items_in_groups():
+    def make(n):
+        return f"<li>{TITLES[n]}</li>", {"title": TITLES[n]}
+
+    return listing(make, join=in_rows("<div><h2>A</h2><ul>", "</ul></div>", 3), given=(0, 4))
+
+
+@site
+def lines_of_text():
+    return listing(lambda n: (TITLES[n], {"title": TITLES[n]}), "<p>{}</p>", join="<br>".join)

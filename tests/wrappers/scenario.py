@@ -7,6 +7,7 @@ from logosdb.wrappers.examples import examples_from
 from logosdb.wrappers.induction import induce
 from logosdb.wrappers.pages import Page
 from logosdb.wrappers.running import runner_for
+from logosdb.wrappers.sampling import likely_peers
 from logosdb.wrappers.wrapper import Wrapper
 
 BASE = "http://site.localhost/"
@@ -68,7 +69,7 @@ def page_of(path, html):
 def learned(pages, examples, **options):
     own = {row["page"] for row in examples}
     trees = {path: Page(BASE + path, Source(pages[path].encode(), "utf-8").tree()) for path in own}
-    others = [page_of(path, html) for path, html in pages.items() if path not in own]
+    others = [page_of(path, pages[path]) for path in likely_peers(list(pages), list(own))]
     return Wrapper(induce("w", "site", examples_from(examples), trees, others, **options))
 
 

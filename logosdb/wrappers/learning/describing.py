@@ -29,6 +29,8 @@ HEIGHT = 6
 _DECAY = 0.75
 _LABEL_HEIGHT = 3
 _LONGEST_LABEL = 40
+_LONGEST_LINE = 80
+_UNITS = "$€£¥%@"
 _LABEL_TAGS = frozenset({"th", "dt", "label", "b", "strong", "h3", "h4", "h5", "h6"})
 _NAMING_ATTRIBUTES = {
     **dict.fromkeys(("itemprop", "property", "data-testid", "data-test", "data-field"), 3.4),
@@ -37,6 +39,7 @@ _NAMING_ATTRIBUTES = {
 }
 _URL_START = re.compile(r"(?:[a-z]+:)?(?://[^/]*)?[./]*[A-Za-z_.-]*[/?:]?")
 _LAST_WORD = re.compile(r"(?<=[a-z_-])([_-][a-z]|[A-Z])[a-z]{3,}$")
+_INLINE_LABEL = re.compile(r"[^:：]{2,40}[:：](?!//)(?<!\d:(?=\d))")  # not a URL or a time
 _STEM = re.compile(r"[^\W\d_]{2}[^\d:：(]*")
 _TOKEN = re.compile(r"[^\W\d_]{2,}|[^\w\s]")
 
@@ -62,6 +65,8 @@ def describe(node: Node, top: Node, origin: Node | None) -> Description:
     if node is not origin:
         found.update(_content(node))
         found.update(_containers(line[1:-1]))
+    if line[2:] and len(line[1].text) < _LONGEST_LINE:
+        found |= {Condition(1, "contains", unit): 0.6 for unit in _UNITS if unit in line[1].text}
     return {c: strength for c, strength in found.items() if xml_text(c.value) == c.value}
 
 
@@ -175,7 +180,7 @@ def labels(node: Node, level: int) -> _Facts:
             for stem, share in [(heading, 0.9), *_stems(heading)]:
                 yield Condition(level, "heading", stem, tag), strength * share * 0.85
     opening = node.first_text
-    if inline := re.match(r"[^:：]{2,40}[:：]", opening):
+    if inline := _INLINE_LABEL.match(opening):
         opening = inline[0]
     first = next((child for child in node.children if child.text), node)
     strength = _label_strength(opening, first.tag in _LABEL_TAGS)
@@ -221,7 +226,7 @@ def _stems(label: str) -> Iterator[tuple[str, float]]:
 def _content(node: Node) -> _Facts:
     text = node.text[:200]
     for token in list(dict.fromkeys(_TOKEN.findall(text)))[:8] if len(text) < 60 else ():
-        is_unit = token in "$€£¥%@" or (token.isalpha() and len(text) < 40 and text != token)
+        is_unit = token in _UNITS or (token.isalpha() and len(text) < 40 and text != token)
         yield Condition(0, "contains", token), 0.7 if is_unit else 0.25
     if lead := re.match(r"[^\W\d_]{2,12}:? ", text):
         yield Condition(0, "contains", lead[0]), 0.2

@@ -104,7 +104,7 @@ def _own_description(seed: Label) -> Description:
     return {
         c: strength
         for c, strength in without_data(seed.spots[0].describe(), seed.sample.data).items()
-        if not _is_a_word(c) and (c.test not in LABEL_TESTS or strength > 1.5)
+        if not _is_a_word(c) and (c.test not in LABEL_TESTS or (strength > 1.5 and c.level <= 1))
     }
 
 

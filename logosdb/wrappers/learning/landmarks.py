@@ -14,6 +14,7 @@ from logosdb.wrappers.learning.shapes import kinds
 from logosdb.wrappers.matching import Matcher, Scope
 from logosdb.wrappers.nodes import TEXT, Node, common_ancestor
 from logosdb.wrappers.pages import Page
+from logosdb.wrappers.sampling import numberless
 from logosdb_schema.wrapper_rules import Condition, Reading, RecordRule, Rule
 
 _MOST_LANDMARKS = 10
@@ -46,6 +47,10 @@ class Landmarks:
         """Whether every kind of element on the page is on an example page too."""
         known = {kind for example in self._examples for kind in _element_kinds(example)}
         return known.issuperset(_element_kinds(page))
+
+    def is_in_series(self, page: Page) -> bool:
+        """Whether the page's URL differs from an example's in its numbers alone."""
+        return numberless(page.url) in {numberless(example.url) for example in self._examples}
 
     def rule(
         self, own: Sequence[Page], foreign: Sequence[Page], fields: Sequence[Rule]

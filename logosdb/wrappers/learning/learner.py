@@ -17,6 +17,7 @@ from logosdb_schema.wrapper_rules import FieldRules, RecordRule, Side
 
 _UNLABELLED_RECORDS = 60
 _ENOUGH_LIST_PAGES = 4
+_EXACT = 0.95
 # More than 1: a field stands as in the examples, and is spelled like them too.
 _UNMISTAKABLE = 1.1
 
@@ -65,6 +66,8 @@ def _is_own(sample: Sample, landmarks: Landmarks, fields: Sequence[FieldLearner]
     sure = sum(value >= SURE for value in sureness)
     if share == 0:
         return sure == len(fields) > 1
+    if share >= 0.3 and max(sureness) >= _EXACT and landmarks.is_in_series(sample.page):
+        return True
     is_mostly_found = 2 * sure > len(fields) and (sure > 1 or share >= 0.4)
     return is_mostly_found or max(sureness) > _UNMISTAKABLE
 

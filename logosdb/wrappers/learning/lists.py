@@ -1,6 +1,5 @@
 """The rule for the records of list pages, from the nodes of a few."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
 
@@ -19,7 +18,7 @@ from logosdb.wrappers.learning.shapes import kinds, overlap, same_kind, shape
 from logosdb.wrappers.matching import Matcher, Scope
 from logosdb.wrappers.nodes import TEXT, Node
 from logosdb.wrappers.pages import Page
-from logosdb.wrappers.sampling import spread_out
+from logosdb.wrappers.sampling import numberless, spread_out
 from logosdb_schema.wrapper_rules import Condition, Reading, Rule
 
 _NEAR_LEVELS = 3
@@ -32,7 +31,7 @@ class ListLearner:
     """Finds the examples' peers on each page, and then rules that select just those."""
 
     def __init__(self, records: Sequence[Node], spread: bool, urls: Sequence[str]) -> None:
-        self._urls = set(map(_url_pattern, urls))
+        self._urls = set(map(numberless, urls))
         self._records = records
         self._spread = spread
         self._shapes = [shape(node) for node in self._records]
@@ -49,7 +48,7 @@ class ListLearner:
         }
         # Look-alikes in another part of a page, such as a side bar, are not of its list.
         best = max([1, *closeness.values()])
-        if self._kinds and best not in closeness.values() and _url_pattern(page.url) in self._urls:
+        if self._kinds and best not in closeness.values() and numberless(page.url) in self._urls:
             # On a further page of the list, the containers may be named after its search.
             closeness = {n: int(any(_same_tags(n, r) for r in self._records)) for n in found}
         peers = [n for n in found if closeness[n] == best and self._is_alike(n)]
@@ -80,7 +79,7 @@ class ListLearner:
 
     def _is_alike(self, node: Node) -> bool:
         if node.tag == TEXT:
-            return any(_beside_alike(node, record) for record in self._records)
+            return _next_tag(node) in {"", *map(_next_tag, self._records)}
         if any(is_advert(name) and name not in self._known for name in node.classes):
             return False
         if self._kinds and self._kinds <= kinds(node):
@@ -188,10 +187,6 @@ def _closeness(node: Node, record: Node) -> int:
     return 2 if len(node.line) == len(record.line) else 1
 
 
-def _url_pattern(url: str) -> str:
-    return re.sub(r"\d+", "0", url.partition("?")[0])
-
-
 def _same_tags(node: Node, record: Node) -> bool:
     same = [above.tag for above in node.line] == [above.tag for above in record.line]
     return same and sum(map(is_aside, node.line)) <= sum(map(is_aside, record.line))
@@ -204,11 +199,8 @@ def _same_container(one: Node, other: Node, *, strictly: bool) -> bool:
     return len(ids) == 1 or bool(kinds(one)) or not strictly
 
 
-def _beside_alike(node: Node, record: Node) -> bool:
-    return all(
-        (mine.tag if mine else "") == (theirs.tag if theirs else "")
-        for mine, theirs in ((node.next, record.next),)
-    )
+def _next_tag(node: Node) -> str:
+    return node.next.tag if node.next else ""
 
 
 def _contents(node: Node) -> Description:

@@ -5,14 +5,12 @@ from dataclasses import dataclass
 
 from logosdb.wrappers.examples import Example
 from logosdb.wrappers.learning.guessing import Guess, Key, has_twin, place_values, repeating
-from logosdb.wrappers.learning.shapes import (
-    kinds,
-    path_likeness,
-    same_kind,
-    shape,
-)
+from logosdb.wrappers.learning.shapes import path_likeness, same_kind, shape
 from logosdb.wrappers.nodes import TEXT, Node
 from logosdb.wrappers.occurrences import PageIndex
+
+_MOST_LIFT = 9
+_RICH_SHAPE = 4
 
 
 @dataclass(frozen=True)
@@ -97,20 +95,24 @@ def _enclosures(guesses: list[Guess]) -> list[Node]:
                 break
             if len(node.line) == len(highest.line) and path_likeness(node, highest) > 0.7:
                 records[number] = node
-    are_whole = all(
-        kinds(r) and len(set(g.nodes.values())) > 1 for r, g in zip(records, guesses, strict=True)
-    )
-    return records if are_whole else _lifted(records)
+    return _lifted(records)
 
 
-def _lifted(records: list[Node]) -> list[Node]:
-    """Nodes that each have the same place in a parent of their own are parts of those parents."""
-    if len({record.line[-1] for record in records}) == len(records):
-        return records
-    for level in range(min(len(record.line) for record in records)):
-        nodes = [record.line[level] for record in records]
-        if len({node.parent for node in nodes}) < len(nodes):
-            return nodes if len(set(nodes)) == len(nodes) and level <= 4 else records
-        if len({sum(s.tag == node.tag for s in node.siblings(-1)) for node in nodes}) > 1:
-            return records
-    return records
+def _lifted(nodes: list[Node]) -> list[Node]:
+    """Nodes that are each in a parent of their own may be parts of records, and not records.
+
+    They are parts if they are plain, and have the same place there or make up little of it.
+    """
+    if len({node.line[-1] for node in nodes}) == len(nodes):
+        return nodes
+    for level in range(min(_MOST_LIFT, *(node.depth for node in nodes))):
+        above = [node.line[level] for node in nodes]
+        if len({node.parent for node in above}) < len(above):
+            break
+    else:
+        return nodes
+    if not level or any(len(shape(node)) >= _RICH_SHAPE for node in nodes):
+        return nodes
+    places = {sum(sibling.tag == node.tag for sibling in node.siblings(-1)) for node in nodes}
+    is_little = all(len(n.line[1].text) < 0.7 * len(n.line[level].text) for n in nodes)
+    return above if len(places) == 1 or is_little else nodes

@@ -171,7 +171,7 @@ def _extended(pattern: Pattern, options: list[Placement], many: bool) -> Pattern
             continue
         conditions = generalize(pattern.conditions, option.description)
         grown = _pattern([*pattern.members, option], conditions, many)
-        if grown and _is_sound(grown):
+        if grown and _is_sound(grown, pattern):
             return grown
     return None
 
@@ -189,11 +189,17 @@ def _pattern(members: list[Placement], conditions: Description, many: bool) -> P
     return pattern
 
 
-def _is_sound(pattern: Pattern) -> bool:
+def _is_sound(pattern: Pattern, before: Pattern) -> bool:
     """Whether the pattern still tells its members from the other nodes around them."""
     samples = pattern.samples()
     if len(samples) < len({member.spot for member in pattern.members}):
         # Values of one page that share only a word, such as a brand, are not a row of values.
         kept = {c: s for c, s in pattern.conditions.items() if c.test != "contains"}
         pattern = replace(pattern, conditions=kept)
+    if (
+        before.members[1:]
+        and pattern.form == before.form
+        and pattern.conditions.keys() == before.conditions.keys()
+    ):
+        samples = [pattern.members[-1].spot.sample]
     return not any(next(pattern.strays(sample), None) for sample in samples)
