@@ -29,7 +29,7 @@ ANSWERED = [
 REFUSED_IF_EMBEDDED = [
     LINK + "RETURN l{.type, .order} AS m",
     SHORTEST + "WHERE length(way) > 1 RETURN length(way)",
-    SHORTEST + "WHERE all(l IN steps WHERE l.order > 1) RETURN length(way)",
+    SHORTEST + "WHERE size(steps) > 1 RETURN length(way)",
 ]
 
 
