@@ -525,3 +525,13 @@ def a_time_that_looks_like_a_label():
         return book(n, f"<p><span>{time}</span></p>"), {"time": time}
 
     return detail(make)
+
+
+@site
+def examples_that_are_all_by_one_author():
+    def make(n):
+        author = AUTHORS[n if n > 2 else 0]
+        link = f'<a href="/{author.replace(" ", "-")}/">{author}</a>'
+        return book(n, f'<p>{link} <a href="/all/">(see all)</a></p>'), {"author": author}
+
+    return detail(make)

@@ -451,3 +451,13 @@ def bare_items_in_groups():
 @site
 def lines_of_text():
     return listing(lambda n: (TITLES[n], {"title": TITLES[n]}), "<p>{}</p>", join="<br>".join)
+
+
+@site
+def examples_that_all_begin_with_the_search_term():
+    def make(n):
+        title = f"Sea Tales: {TITLES[n]}" if n < 3 else TITLES[n]
+        markup = f"<li><div><a>{title}</a></div><div><a>{AUTHORS[n]}</a></div></li>"
+        return markup, {"title": title, "author": AUTHORS[n]}
+
+    return listing(make, "<ol>{}</ol>")

@@ -1,7 +1,9 @@
 """Telling what the examples share by design from what they share by accident."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
+from itertools import islice
 
 from logosdb.wrappers.conditions import image_before
 from logosdb.wrappers.learning.describing import LABEL_TESTS, Description
@@ -13,10 +15,17 @@ from logosdb_schema.wrapper_rules import Condition
 _MARKUP_TESTS = frozenset({"tag", "record", "class", "attribute", "child", "digit"})
 _FRAME_TESTS = frozenset({"tag", "record", "class", "position", "inside_class", "inside_id"})
 _OWN_PLACE_TESTS = frozenset({"position", "previous"})
+_MOST_ALIKE = 20
 _COLON = re.compile("[:：]")
 
 
-def drop_false_labels(pattern: Pattern, unlabelled: Sequence[Sample]) -> None:
+def drop_accidents(pattern: Pattern, unlabelled: Sequence[Sample]) -> None:
+    _drop_false_names(pattern, unlabelled)
+    _drop_rare_words(pattern, unlabelled)
+    _drop_false_labels(pattern, unlabelled)
+
+
+def _drop_false_labels(pattern: Pattern, unlabelled: Sequence[Sample]) -> None:
     """Forget a label or an address that is data: one that is different on nearly every page."""
     conditions = pattern.conditions
     doubtful = [c for c in conditions if _is_doubtful(c) and conditions[c] > 0.3]
@@ -35,7 +44,7 @@ def drop_false_labels(pattern: Pattern, unlabelled: Sequence[Sample]) -> None:
             }
 
 
-def drop_false_names(pattern: Pattern, unlabelled: Sequence[Sample]) -> None:
+def _drop_false_names(pattern: Pattern, unlabelled: Sequence[Sample]) -> None:
     """Forget a container's class or id if other pages each have one of their own in its place."""
     conditions = pattern.conditions
     frame = [c for c in conditions if c.test in ("tag", "record", "position") and c.level <= 4]
@@ -49,6 +58,36 @@ def drop_false_names(pattern: Pattern, unlabelled: Sequence[Sample]) -> None:
             pattern.conditions = {
                 c: s for c, s in pattern.conditions.items() if c.value != name.value
             }
+
+
+def _drop_rare_words(pattern: Pattern, unlabelled: Sequence[Sample]) -> None:
+    """Forget words that the examples share and most others lack: a search term, or one author.
+
+    Beside a number, a word is a unit, and stays however rare it is.
+    """
+    conditions = pattern.conditions
+    given = [member.occurrence.value for member in pattern.members]
+    words = [c for c in conditions if _is_wording(c, given, bool(pattern.spellings))]
+    frame = [c for c in conditions if c.test in _FRAME_TESTS - {"position"} and c.level <= 2]
+    matcher = pattern.form.matcher(c for c in frame if conditions[c] >= 0.5)
+    each = (list(islice(spots(matcher, sample), _MOST_ALIKE)) for sample in unlabelled if words)
+    found = [some for some in each if some]
+    asked = dict.fromkeys(words, 0.0)
+    counts = Counter(c for some in found for c in {c for spot in some for c in spot.held(asked)})
+    if len(found) >= 3:
+        rare = {word for word in words if counts[word] < 0.7 * len(found)}
+        pattern.conditions = {c: s for c, s in conditions.items() if c not in rare}
+
+
+def _is_wording(condition: Condition, given: Sequence[str], are_numbers: bool) -> bool:
+    """Whether the condition speaks of the value's own words, or of where its link leads."""
+    if condition.test == "attribute_prefix":
+        return condition.name in ("href", "src") and bool(condition.value)
+    if condition.test == "opens":
+        is_own = all(value.startswith(condition.value) for value in given)
+        is_label = len(set(given)) > 1 and any(_COLON.search(value) for value in given)
+        return is_own and not is_label and not are_numbers
+    return condition.test == "contains" and not condition.level and not are_numbers
 
 
 def _is_doubtful(condition: Condition) -> bool:

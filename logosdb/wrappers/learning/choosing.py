@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from logosdb.wrappers.learning.describing import LABEL_TESTS, NAME_TESTS
+from logosdb.wrappers.learning.guessing import has_twin
 from logosdb.wrappers.learning.labelling import Labeller
 from logosdb.wrappers.learning.names import words
 from logosdb.wrappers.learning.samples import Sample
@@ -65,7 +66,17 @@ def _worth(labeller: Labeller, found: dict[Labeller, dict[Sample, str]], tried: 
     )
     varied = set(values.values()) - {fold(member.given) for member in labeller.pattern.members}
     filled = (0.8 * len(values) + 0.2 * agreed) / tried
-    return len(labeller.examples) + labeller.pattern.merit + filled + 0.3 * min(len(varied), 2)
+    merit = labeller.pattern.merit - 0.3 * _is_one_of_a_row(labeller)
+    return len(labeller.examples) + merit + filled + 0.3 * min(len(varied), 2)
+
+
+def _is_one_of_a_row(labeller: Labeller) -> bool:
+    """Whether only its place picks it from like items, as in a page's list of other products."""
+    pattern, spot = labeller.pattern, labeller.pattern.members[0].spot
+    is_labelled = any(c.test in LABEL_TESTS and s > 2 for c, s in pattern.conditions.items())
+    if is_labelled or pattern.form.every or spot.top.parent:
+        return False
+    return any(has_twin(above, spot.node) for above in spot.way[2:5])
 
 
 def _is_called(labeller: Labeller, field: str) -> bool:

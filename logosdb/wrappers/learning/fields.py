@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from logosdb.wrappers.learning.accidents import drop_false_labels, drop_false_names, explain_absence
+from logosdb.wrappers.learning.accidents import drop_accidents, explain_absence
 from logosdb.wrappers.learning.choosing import ranked, spares, values_of
 from logosdb.wrappers.learning.cutting import uncut
 from logosdb.wrappers.learning.describing import LABEL_TESTS
@@ -131,8 +131,7 @@ class FieldLearner:
         return self._placed[wanted, thorough]
 
     def _labeller(self, pattern: Pattern, trial: Sequence[Sample]) -> Labeller:
-        drop_false_names(pattern, trial)
-        drop_false_labels(pattern, trial)
+        drop_accidents(pattern, trial)
         pattern = as_series(pattern) if pattern.form.every else pattern
         heeded = [s for s in self._examples if s.values or explain_absence(pattern, s)]
         if trial and not all(member.occurrence.whole for member in pattern.members):

@@ -91,12 +91,33 @@ def _rule_for(seed: Label, labels: Sequence[Label], *, force: bool = False) -> R
     for start in (seed.prior, _own_description(seed)):
         if not start:
             continue
-        conditions = _sound(form, _shared(start, alike), alike, labels) if alike[1:] else None
+        shared = _shared(start, alike)
+        conditions = _sound(form, shared, alike, labels) if alike[1:] else None
+        if conditions is None and (trusted := _without_oversights(form, shared, alike, labels)):
+            return _shortest(form, shared, trusted)
         if conditions is None:
             conditions = _grown(form, _shared(start, [seed]), seed, alike, labels)
         if conditions is not None:
             return _shortest(form, conditions, labels)
     return _shortest(form, _shared(seed.spots[0].describe(), [seed]), labels) if force else None
+
+
+def _without_oversights(
+    form: Form, shared: Description, alike: Sequence[Label], labels: Sequence[Label]
+) -> list[Label]:
+    """The labels, less a few that say "none" where a well-named node is just like all the others.
+
+    Empty if the rule is wrong in any other way.
+    """
+    if not any(
+        c.test in NAME_TESTS | LABEL_TESTS and c.level <= 1 and s > 2 for c, s in shared.items()
+    ):
+        return []
+    matcher = form.matcher(shared)
+    wrong = [label for label in labels if any(_wrong(matcher, label))]
+    are_guesses = all(label.sample.values is None and not label.spots for label in wrong)
+    is_few = 0 < len(wrong) <= len(alike) / 8
+    return [label for label in labels if label not in wrong] if are_guesses and is_few else []
 
 
 def _own_description(seed: Label) -> Description:
