@@ -1,14 +1,15 @@
 """Learn and run wrappers with logosdb and with autoscraper, and compare their times.
 
-    python benchmarks/wrappers.py [FOLDER ...]
+    python benchmarks/wrappers.py FOLDER...
 
-A folder is a site with `pages/` and `examples.jsonl`, or a folder of such sites. The default is the
-example shop. Both tools start from HTML in memory, so parsing is in the times, and the database is
-not. logosdb's learning also reads up to 30 unlabelled pages. Each time is the least of three runs,
-in processor seconds.
+A folder is a site with `pages/` and `examples.jsonl`, or a folder of such sites. Both tools start
+from HTML in memory, so parsing is in the times, and the database is not. logosdb's learning also
+reads up to 30 unlabelled pages. Each time is the least of three runs, in processor seconds, and
+includes collecting the run's garbage.
 """
 
 import argparse
+import gc
 import json
 import statistics
 import time
@@ -24,16 +25,18 @@ from logosdb.wrappers.pages import Page
 from logosdb.wrappers.running import runner_for
 from logosdb.wrappers.sampling import likely_peers
 
-EXAMPLES = Path(__file__).parent.parent / "examples"
 RUNS = 3
 TIMED_PAGES = 10
 
 
 def least_time(work):
     times = []
+    gc.collect()
+    gc.freeze()
     for _ in range(RUNS):
         start = time.process_time()
         result = work()
+        gc.collect()
         times.append(time.process_time() - start)
     return min(times), result
 
@@ -78,17 +81,13 @@ def time_autoscraper(sources, rows, timed):
 
 def tasks(folders):
     """Each as its name, the folder of its pages, and its examples file."""
-    if not folders:
-        return [
-            (file.stem, EXAMPLES / "shop", file) for file in sorted(EXAMPLES.glob("shop-*.jsonl"))
-        ]
     files = sorted(file for folder in folders for file in folder.rglob("examples.jsonl"))
     return [(file.parent.name, file.parent / "pages", file) for file in files]
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("folders", nargs="*", type=Path)
+    parser.add_argument("folders", nargs="+", type=Path)
     print(f"{'ms: logosdb, autoscraper':<34}{'learning':>16}{'':8}{'a page':>16}")
     results = []
     for name, folder, file in tasks(parser.parse_args().folders):

@@ -1,6 +1,8 @@
 """From examples and pages to a wrapper's definition, by either method."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import gc
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
 from logosdb.wrappers.examples import Example
 from logosdb.wrappers.learning.learner import learn_lists, learn_pages
@@ -13,6 +15,19 @@ from logosdb_schema.wrapper_format import WRAPPER_FORMAT, Definition
 from logosdb_schema.wrapper_rules import RecordRule
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Learning keeps all the nodes that it makes, so a search for garbage only costs time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_collector_paused()
 def induce(
     name: str,
     site: str,

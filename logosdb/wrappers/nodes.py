@@ -152,6 +152,15 @@ class Node:
                     found.setdefault(name, []).append(node)
         return found
 
+    @lazy
+    def texts_by_start(self) -> dict[str, list[Node]]:
+        """The texts below this node, by their first two characters."""
+        found: dict[str, list[Node]] = {}
+        for node in self.by_tag.get(TEXT, []):
+            if not str(node.source).isspace():
+                found.setdefault(node.text[:2], []).append(node)
+        return found
+
     def siblings(self, direction: int) -> Iterator[Node]:
         """The nodes after this one in its parent, or for -1 those before it, the nearest first."""
         if self.parent:

@@ -42,9 +42,7 @@ class Search:
         if named:
             return _below(*min(named, key=lambda pair: len(pair[0]) * 4 ** pair[1]))
         if self._label:
-            word = max(_WORD.findall(self._label.value), key=len)
-            texts = [text for text in root.by_tag.get(TEXT, []) if word in str(text.source)]
-            return _by_label(texts, self._label)
+            return _by_label(root.texts_by_start.get(self._label.value[:2], []), self._label)
         return None
 
 
@@ -90,6 +88,13 @@ def _selector(conditions: list[Condition], lowest: int) -> str:
     for c in sorted(conditions, key=lambda c: c.test != "tag"):
         if c.level >= lowest and (part := _css(c)):
             steps[c.level] = part if c.test == "tag" else steps.get(c.level, "") + part
+    for c in conditions:
+        if (
+            c.test == "position"
+            and c.level in steps
+            and Condition(c.level, "tag", c.name) in conditions
+        ):
+            steps[c.level] += f":nth-of-type({c.number})"
     levels = range(max(steps, default=-1), lowest - 1, -1)
     selector = " > ".join(steps.get(level, "*") for level in levels)
     ids = [c.value for c in conditions if c.test == "inside_id" and _CSS_NAME(c.value)]

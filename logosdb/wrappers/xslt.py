@@ -84,7 +84,7 @@ def stylesheet(definition: Definition) -> str:
         order = _in_order(any(rule.target == "text" for rule in definition.record.rules))
         body = [_XSL("for-each", *order, *_record(fields), select=records)]
     sheet.insert(1, _XSL.template(E.records(*body), match="/"))
-    return etree.tostring(sheet, encoding="UTF-8", xml_declaration=True, pretty_print=True).decode()
+    return etree.tostring(sheet, pretty_print=True).decode("ascii")
 
 
 def _record(fields: list[_Xml]) -> list[_Xml]:

@@ -49,7 +49,8 @@ def _drop_false_names(pattern: Pattern, unlabelled: Sequence[Sample]) -> None:
     conditions = pattern.conditions
     frame = [c for c in conditions if c.test in ("tag", "record", "position") and c.level <= 4]
     named = [c for c in conditions if c.test in ("class", "attribute") and 0 < c.level <= 2]
-    firsts = (next(spots(pattern.form.matcher(frame), s), None) for s in unlabelled if named)
+    matcher = pattern.form.matcher(frame)
+    firsts = (next(spots(matcher, sample), None) for sample in unlabelled if named)
     found = [spot for spot in firsts if spot]
     for name in named:
         lacking = [s for s in found if name.level < len(s.way) and not s.held({name: 0})]
