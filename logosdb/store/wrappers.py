@@ -57,9 +57,17 @@ def read_definition(run: Run, name: str) -> str:
     )
 
 
+def delete_records(run: Run, wrapper: str) -> int:
+    (row,) = run(
+        "MATCH (r:LogosRecord) WHERE r.wrapper = $name DETACH DELETE r RETURN count(*) AS count",
+        name=wrapper,
+    )
+    return int(row["count"])
+
+
 def delete_wrapper(run: Run, name: str) -> None:
     """With its stored records."""
-    run("MATCH (r:LogosRecord) WHERE r.wrapper = $name DETACH DELETE r", name=name)
+    delete_records(run, name)
     run("MATCH (w:LogosWrapper {id: $id}) DETACH DELETE w", id=id_of_name(name))
 
 

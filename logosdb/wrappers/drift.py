@@ -9,10 +9,11 @@ from logosdb_schema.wrappers import Drift
 
 _LEAST_LOSS = 0.2
 _DEVIATIONS = 3
+_LEAST_RECORDS = 10
 
 
 def find_drift(before: Baseline, now: Tally) -> list[Drift]:
-    found = list(_lost_pages(before, now))
+    found = list(_lost_pages(before, now)) or list(_lost_records(before, now))
     for name in now.fields:
         if name in before.fields and (problem := _problem(name, before, now)):
             found.append(Drift(field=name, problem=problem))
@@ -21,9 +22,14 @@ def find_drift(before: Baseline, now: Tally) -> list[Drift]:
 
 def _lost_pages(before: Baseline, now: Tally) -> Iterator[Drift]:
     """Pages that gave records and give none. The fields that are gone from them are to blame."""
-    lost = [path for path in before.matched_pages if path in now.unmatched]
-    kept = len(set(before.matched_pages).intersection(now.matched))
-    if now.matched and not _has_fallen(1, kept, kept + len(lost)):
+    lost = [path for path in before.records_of_pages if path in now.unmatched]
+    kept = len(before.records_of_pages.keys() & now.matched.keys())
+    if lost or kept:
+        has_fallen = _has_fallen(1, kept, kept + len(lost))
+    else:  # every page has moved
+        share, tried = before.matched / (before.pages or 1), len(now.matched) + len(now.unmatched)
+        has_fallen = _has_fallen(share, len(now.matched), tried, least_loss=0.5)
+    if now.matched and not has_fallen:
         return
     pages = lost or list(now.unmatched)
     if not pages:
@@ -36,6 +42,15 @@ def _lost_pages(before: Baseline, now: Tally) -> Iterator[Drift]:
         yield Drift(field=name, problem=f"{'not found' if gone else 'in a new layout'}: {where}")
 
 
+def _lost_records(before: Baseline, now: Tally) -> Iterator[Drift]:
+    """Lists that still match, with a small part of their rows."""
+    same = [path for path in before.records_of_pages if path in now.matched]
+    old, new = (sum(of[path] for path in same) for of in (before.records_of_pages, now.matched))
+    if len(same) > 1 and old >= _LEAST_RECORDS and 3 * new < old:
+        problem = f"pages that gave {old:,} records give {new:,} now; see {same[0]}"
+        yield from (Drift(field=name, problem=problem) for name in now.fields)
+
+
 def _problem(name: str, before: Baseline, now: Tally) -> str | None:
     old, new = before.fields[name], now.counts(name)
     if not old.filled or not before.records:
@@ -45,7 +60,20 @@ def _problem(name: str, before: Baseline, now: Tally) -> str | None:
             f"found in {new.filled:,} of {now.records:,} records, and before in {old.filled:,} of"
             f" {before.records:,}; see {now.missing[name][0]}"
         )
-    return _change_of_values(old, new)
+    return _change_of_place(name, before, new) or _change_of_values(old, new)
+
+
+def _change_of_place(name: str, before: Baseline, new: FieldCounts) -> str | None:
+    old, values = before.fields[name], set(new.sample)
+    if 2 * len(values.intersection(old.sample)) >= min(len(values), len(old.sample)):
+        return None  # the values are still its own, whatever the column is called
+    if old.heading and new.heading and old.heading != new.heading:
+        return f"it came from the column {old.heading!r}, and now from {new.heading!r}"
+    for other, counts in before.fields.items():
+        taken = values.intersection(counts.sample).difference(old.sample)
+        if len(taken) > 1 and 2 * len(taken) > len(values):
+            return f"it now has the values that {other!r} had"
+    return None
 
 
 def _change_of_values(old: FieldCounts, new: FieldCounts) -> str | None:
@@ -57,6 +85,10 @@ def _change_of_values(old: FieldCounts, new: FieldCounts) -> str | None:
         return f"it held numbers, and now {new.filled - new.with_digit:,} {of_all} have no digit"
     if digits <= 0.1 and min(old.filled, new.filled) >= 3 and new.with_digit >= 0.9 * new.filled:
         return f"it held words, and now {new.with_digit:,} {of_all} have digits"
+    single = old.with_one_number / old.filled
+    if single >= 0.9 and _has_fallen(single, new.with_one_number, new.with_digit, least_loss=0.5):
+        several = new.with_digit - new.with_one_number
+        return f"it held one number, and now {several:,} {of_all} have several"
     if new.distinct == 1 and new.filled >= 3 and old.distinct >= max(3, 0.8 * min(old.filled, 100)):
         return "its values differed from record to record, and now they are all the same"
     return None

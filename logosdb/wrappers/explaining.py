@@ -31,6 +31,8 @@ def steps(reading: Reading) -> list[str]:
     found += [f"leave out the children {', '.join(reading.without)}"] if reading.without else []
     found += [f"keep what follows {marker!r}" for marker in reading.after]
     found += [f"keep what follows the last {reading.after_last!r}"] if reading.after_last else []
+    if reading.before_last:
+        found.append(f"keep what precedes the last {reading.before_last!r}")
     found += [f"keep what precedes {reading.before!r}"] if reading.before else []
     return found + ([f"split at {reading.split!r}"] if reading.split else [])
 

@@ -127,6 +127,13 @@ class PageIndex:
         return by_start[best[0]] if best else None
 
     def _forms(self, value: str) -> Iterator[str]:
+        # A spreadsheet rewrites numbers: 4.20 as 4.2 or 4,2, 34.00 as 34, and 007 as 7.
+        equals: list[str] = []
+        if _NUMBER.fullmatch(value) and not self.whole(value):
+            numbers = (n for text in self._texts for n in _NUMBER.findall(text.text))
+            equals = [number for number in numbers if _amounts(number) & _amounts(value)]
+        if value not in equals:
+            yield from (number for number in equals if number.startswith(value))
         yield value
         yield html.unescape(value)
         # A file or a page in the wrong encoding keeps only its ASCII.
@@ -134,10 +141,7 @@ class PageIndex:
             nodes = (node for text in self._texts for node in text.line[:3])
             near = (node for node in nodes if len(node.text) <= 2 * len(value))
             yield from (text_of([n]) for n in near if _ascii(n.text) == _ascii(value))
-        # A spreadsheet rewrites numbers: 4.20 as 4.2 or 4,2, and 007 as 7.
-        if _NUMBER.fullmatch(value):
-            numbers = (n for text in self._texts for n in _NUMBER.findall(text.text))
-            yield from (number for number in numbers if _amounts(number) & _amounts(value))
+        yield from equals
 
     def _runs(self, value: str) -> Iterator[tuple[int, int, bool]]:
         """The first and last text of each match, and whether it fills them."""

@@ -65,6 +65,8 @@ def cut(text: str, reading: Reading) -> list[str]:
         text = text.partition(marker)[2]
     if reading.after_last:
         text = text.split(reading.after_last)[-1]
+    if reading.before_last:
+        text = reading.before_last.join(text.split(reading.before_last)[:-1] or [text])
     if reading.before:
         text = text.partition(reading.before)[0]
     parts = text.split(reading.split) if reading.split else [text]

@@ -1,6 +1,6 @@
 """Running a wrapper on one page."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -21,6 +21,8 @@ class Found(NamedTuple):
 
     values: Values
     by_later_rule: frozenset[str] = frozenset()
+    nodes: Mapping[str, Node] = {}
+    """Where each field's first value stands."""
 
 
 class FieldReader:
@@ -65,7 +67,8 @@ class RuleRunner:
                     for reader, pairs in selected.items()
                     if pairs and not reader.field.many and pairs[0][1] is not reader.field.rules[0]
                 ]
-                found += [Found(values, frozenset(later))] if any(values.values()) else []
+                nodes = {r.field.name: pairs[0][0] for r, pairs in selected.items() if pairs}
+                found += [Found(values, frozenset(later), nodes)] if any(values.values()) else []
         return found
 
     def values(self, scope: Scope, page: Page) -> Values:

@@ -38,12 +38,24 @@ def read_wrappers(store: Store) -> list[Wrapper]:
 def write_wrapper(store: Store, wrapper: Wrapper) -> None:
     method, text = wrapper._definition.method, wrapper.to_json()
     with store.writing(), store.engine.transaction() as run:
+        stale = stored.delete_records(run, wrapper.name)
         stored.write_wrapper(run, wrapper.name, method, wrapper.fields, text)
+    if stale:
+        warn(
+            f"The {stale:,} record(s) that the earlier {wrapper.name!r} had stored were removed."
+            " `extract --store` stores them anew."
+        )
 
 
 def check_name(name: str) -> None:
     if not name.strip() or not name.isprintable():
         raise WrapperError(f"{name!r} cannot be a wrapper's name. Choose a word such as 'books'.")
+
+
+def _foreign_pages(definition: Definition) -> set[str]:
+    """The example pages that have no value at all."""
+    rows = [(str(row["page"]), sum(map(bool, row.values())) > 1) for row in definition.examples]
+    return {page for page, _ in rows} - {page for page, is_filled in rows if is_filled}
 
 
 @dataclass
@@ -99,6 +111,11 @@ class SitePages:
         rows = list(
             self.rows(Wrapper(definition), [p for p in self.finder.pages if p in chosen], tally)
         )
+        for path in sorted(_foreign_pages(definition).intersection(tally.matched)):
+            warn(
+                f"The page {path} is given as one of another template, but the rules cannot tell"
+                " it from the others. Name the pages to extract, or leave out its records."
+            )
         wrapper = Wrapper(definition.model_copy(update={"baseline": tally.baseline()}))
         wrapper.report = report_on(wrapper._definition, tally)
         urls = {page.url for page in labelled}

@@ -3,7 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from zlib import crc32
 
+from logosdb.wrappers.nodes import Node
+from logosdb.wrappers.reading import text_of
 from logosdb.wrappers.running import Found
 from logosdb.wrappers.sampling import spread_out
 from logosdb_schema.wrapper_format import Baseline, FieldCounts
@@ -12,7 +15,7 @@ from logosdb_schema.wrappers import Suggestion
 _REMEMBERED_PAGES = 100
 _MOST_DISTINCT = 100
 _SUGGESTIONS = 3
-_DIGIT = re.compile(r"\d")
+_NUMBER = re.compile(r"\d+(?:[.,:/-]\d+| \d{3}\b(?![.,]\d{3}))*")
 
 
 class Tally:
@@ -21,16 +24,20 @@ class Tally:
     def __init__(self, fields: Sequence[str]) -> None:
         self.fields = fields
         self.records = 0
-        self.matched: list[str] = []
+        self.matched: dict[str, int] = {}
+        """For each page that gave records, how many."""
         self.unmatched: dict[str, list[str]] = {}
         """For each page that gave no record, the fields that were seen on it all the same."""
         self.missing: dict[str, list[str]] = {name: [] for name in fields}
         self._counts: Counter[tuple[str, str]] = Counter()
         self._distinct: dict[str, set[str]] = {name: set() for name in fields}
+        self._headings: dict[str, Counter[str | None]] = {name: Counter() for name in fields}
         self._doubts: dict[str, list[str]] = {}
 
     def add(self, path: str, records: Sequence[Found]) -> None:
-        self.matched.append(path)
+        self.matched[path] = len(records)
+        for name, node in records[0].nodes.items():
+            self._headings[name][_column_heading(node)] += 1
         self.records += len(records)
         for record in records:
             for name, value in record.values.items():
@@ -50,14 +57,27 @@ class Tally:
             self._doubt(path, f"taken for another template, though it has {listed(traces)}")
 
     def counts(self, name: str) -> FieldCounts:
-        own = {key: self._counts[name, key] for key in ("filled", "by_first_rule", "with_digit")}
-        return FieldCounts(**own, distinct=len(self._distinct[name]))
+        return FieldCounts(
+            filled=self._counts[name, "filled"],
+            by_first_rule=self._counts[name, "by_first_rule"],
+            with_digit=self._counts[name, "with_digit"],
+            with_one_number=self._counts[name, "with_one_number"],
+            distinct=len(self._distinct[name]),
+            sample=tuple(sorted(crc32(text.encode()) for text in self._distinct[name])),
+            heading=self._usual_heading(name),
+        )
+
+    def _usual_heading(self, name: str) -> str | None:
+        headings = self._headings[name]
+        return next((text for text, n in headings.items() if n >= 0.8 * headings.total()), None)
 
     def baseline(self) -> Baseline:
         return Baseline(
             records=self.records,
             fields={name: self.counts(name) for name in self.fields},
-            matched_pages=tuple(spread_out(self.matched, _REMEMBERED_PAGES)),
+            pages=len(self.matched) + len(self.unmatched),
+            matched=len(self.matched),
+            records_of_pages=dict(spread_out(list(self.matched.items()), _REMEMBERED_PAGES)),
         )
 
     def suggestions(self, labelled: set[str]) -> list[Suggestion]:
@@ -73,12 +93,32 @@ class Tally:
     def _count(self, name: str, text: str, by_first_rule: bool) -> None:
         self._counts[name, "filled"] += 1
         self._counts[name, "by_first_rule"] += by_first_rule
-        self._counts[name, "with_digit"] += bool(_DIGIT.search(text))
+        numbers = len(_NUMBER.findall(text))
+        self._counts[name, "with_digit"] += numbers > 0
+        self._counts[name, "with_one_number"] += numbers == 1
         if len(self._distinct[name]) < _MOST_DISTINCT:
             self._distinct[name].add(text)
 
     def _doubt(self, path: str, why: str) -> None:
         self._doubts.setdefault(why, []).append(path)
+
+
+def _column_heading(node: Node) -> str | None:
+    """The `th` above the node's cell, in a table whose first row is all headings."""
+    cell = next((above for above in node.line if above.tag == "td"), None)
+    if cell is None or len(cell.line) < 4:
+        return None
+    table = cell.line[3]
+    rows = (row for part in table.children for row in part.children if row.tag == "tr")
+    headings, cells = _cells(next(rows, table)), _cells(cell.line[1])
+    if len(headings) != len(cells) or any(heading.tag != "th" for heading in headings):
+        return None
+    # Without signs, since an arrow shows which column is sorted.
+    return " ".join(re.findall(r"\w+", text_of([headings[cells.index(cell)]]))).casefold() or None
+
+
+def _cells(row: Node) -> list[Node]:
+    return [child for child in row.children if child.tag in ("td", "th")]
 
 
 def listed(names: Sequence[str]) -> str:

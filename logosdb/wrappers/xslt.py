@@ -53,6 +53,19 @@ _LIBRARY = f"""
     <xsl:value-of select="substring-before($text, $marker)"/>
     <xsl:if test="not(contains($text, $marker))"><xsl:value-of select="$text"/></xsl:if>
   </xsl:template>
+  <xsl:template name="before-last">
+    <xsl:param name="text"/><xsl:param name="marker"/>
+    <xsl:call-template name="before">
+      <xsl:with-param name="text" select="$text"/><xsl:with-param name="marker" select="$marker"/>
+    </xsl:call-template>
+    <xsl:if test="contains(substring-after($text, $marker), $marker)">
+      <xsl:value-of select="$marker"/>
+      <xsl:call-template name="before-last">
+        <xsl:with-param name="text" select="substring-after($text, $marker)"/>
+        <xsl:with-param name="marker" select="$marker"/>
+      </xsl:call-template>
+    </xsl:if>
+  </xsl:template>
   <xsl:template name="values">
     <xsl:param name="text"/><xsl:param name="marker" select="''"/>
     <xsl:choose>
@@ -128,6 +141,7 @@ def _read(reading: Reading, *, itself: bool = False) -> Iterator[_Xml]:
     )
     cuts = [("after", marker) for marker in reading.after]
     cuts += [("after-last", reading.after_last)] if reading.after_last else []
+    cuts += [("before-last", reading.before_last)] if reading.before_last else []
     cuts += [("before", reading.before)] if reading.before else []
     for number, (template, marker) in enumerate(cuts):
         call = _call(template, text=f"$text{number}", marker=literal(marker))

@@ -19,7 +19,12 @@ class FieldCounts(Part):
     filled: _Count = 0
     by_first_rule: _Count = 0
     with_digit: _Count = 0
+    with_one_number: _Count = 0
     distinct: _Count = 0
+    sample: tuple[int, ...] = ()
+    """Checksums of some of its values."""
+    heading: str | None = None
+    """What its column is called, where it is one of a table's."""
 
 
 class Baseline(Part):
@@ -27,7 +32,10 @@ class Baseline(Part):
 
     records: _Count = 0
     fields: dict[str, FieldCounts] = Field(default_factory=dict)
-    matched_pages: tuple[str, ...] = ()
+    pages: _Count = 0
+    matched: _Count = 0
+    records_of_pages: dict[str, _Count] = Field(default_factory=dict)
+    """For some of the pages that matched."""
 
 
 class Definition(Part):

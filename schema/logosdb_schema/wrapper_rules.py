@@ -113,6 +113,7 @@ class Reading(Part):
     without: tuple[PlainName, ...] = ()
     after: tuple[_Marker, ...] = ()
     after_last: _Marker | None = None
+    before_last: _Marker | None = None
     before: _Marker | None = None
     split: _Marker | None = None
 

@@ -103,6 +103,7 @@ _READINGS = [
     Reading(without=("b",)),
     Reading(after=(":",), before="2"),
     Reading(after_last=" "),
+    Reading(before_last=" "),
     Reading(after=("'s \"",)),
 ]
 _INSIDE = [

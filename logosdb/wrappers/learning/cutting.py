@@ -13,6 +13,7 @@ Pair = tuple[str, Sequence[str]]
 
 _TOKEN = re.compile(r"\s*(?:[^\W\d]+|\d+|\S)\s*|\s+")
 _MOST_SKIPS = 8
+_CLOSING = frozenset(")]）”»")
 
 
 def learn_cut(
@@ -32,11 +33,11 @@ def learn_cut(
     split = (gaps[0].strip() or gaps[0] or None) if gaps else None
     wordy = any(" " in v or not re.search(r"\d", v) for _, values in pairs for v in values)
     fitting: list[tuple[int, int, Reading]] = []
-    for after, after_last in _starts(heads):
-        for before in _ends(tails, wordy):
-            steps = {"after": after, "after_last": after_last, "before": before, "split": split}
-            trial = plain.model_copy(update=steps)
-            markers = [m for m in (*after, after_last, before, split) if m]
+    for after, after_last in _starts(heads, wordy):
+        for before, before_last in _ends(tails, wordy, others):
+            steps = {"after_last": after_last, "before_last": before_last, "before": before}
+            trial = plain.model_copy(update={**steps, "after": after, "split": split})
+            markers = [m for m in (*after, *steps.values(), split) if m]
             if all(xml_text(m) == m for m in markers) and all(
                 cut(text, trial) == list(values) for text, values in pairs
             ):
@@ -70,7 +71,7 @@ def _around(text: str, values: Sequence[str]) -> tuple[str, list[str], str]:
     return pieces[0], pieces[1:], text[place:]
 
 
-def _starts(heads: list[str]) -> Iterator[tuple[tuple[str, ...], str | None]]:
+def _starts(heads: list[str], wordy: bool) -> Iterator[tuple[tuple[str, ...], str | None]]:
     """Ways to pass over the text before the value, the likeliest first."""
     heads = [head for head in heads if head]
     if not heads:
@@ -87,7 +88,8 @@ def _starts(heads: list[str]) -> Iterator[tuple[tuple[str, ...], str | None]]:
     for marker in [*named, *signs] if is_label else [*signs, *named]:
         yield (marker,), None
     for marker in signs:
-        if 1 < (count := heads[0].count(marker)) <= _MOST_SKIPS:
+        # How many words stand before words is an accident of the examples.
+        if 1 < (count := heads[0].count(marker)) <= _MOST_SKIPS and (marker.strip() or not wordy):
             yield (marker,) * count, None
     for marker in [*signs, *named]:
         yield (), marker
@@ -95,11 +97,13 @@ def _starts(heads: list[str]) -> Iterator[tuple[tuple[str, ...], str | None]]:
         yield (shared,), None
 
 
-def _ends(tails: list[str], wordy: bool) -> Iterator[str | None]:
-    """Ways to leave off the text after the value. A space will do after a number."""
+def _ends(
+    tails: list[str], wordy: bool, others: Sequence[str]
+) -> Iterator[tuple[str | None, str | None]]:
+    """Ways to leave off the text after the value: at a marker's first place, or at its last."""
     tails = [tail for tail in tails if tail]
     if not tails:
-        yield None
+        yield None, None
         return
     shared = shared_start(tails)
     space = [" "] if shared.startswith(" ") else []
@@ -108,6 +112,11 @@ def _ends(tails: list[str], wordy: bool) -> Iterator[str | None]:
     if tokens and tokens[0].strip() and not tokens[0].strip().isalnum():
         openings.insert(0, tokens[0])
     openings = [opening for opening in openings if opening and not re.search(r"\d", opening)]
-    yield from [*openings, *space] if wordy else [*space, *openings]
-    if shared:
-        yield shared
+    if set(tails) == {shared} and shared in _CLOSING:
+        yield None, shared  # the value may hold brackets of its own
+    # A space will do after a number, but a unit that every page has also spares "1 218 EUR".
+    sure = [m for m in openings if wordy or (others and all(m in text for text in others))]
+    for marker in filter(None, [*sure, *space, *openings, shared]):
+        yield marker, None
+    for marker in openings:
+        yield None, marker
