@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations
 
 from logosdb.errors import WrapperError, warn
 from logosdb.wrappers.examples import Example, contradiction, field_names
@@ -11,7 +10,6 @@ from logosdb.wrappers.occurrences import PageIndex, fold
 from logosdb.wrappers.running import RuleRunner
 
 _SHOWN = 200
-_COMPARED = 50
 
 
 def as_on_pages(examples: Sequence[Example], indexes: Mapping[str, PageIndex]) -> list[Example]:
@@ -68,32 +66,8 @@ def without_repeats(
     filled = [example for example in rows.values() if any(example.values.values())]
     rows_of_page = Counter(example.page for example in rows.values())
     several = any(rows_of_page[example.page] > 1 for example in filled)
-    for one, other in combinations(filled[:_COMPARED], 2):
-        if one.page == other.page and (name := _rival_field(one, other, indexes[one.page])):
-            why = f"they agree but for {name!r}, so they are taken for two records of a list"
-            warn(contradiction(one, other, why))
-            break
     twins = any(counts[str(e)] > 1 and _stands_twice(e, indexes[e.page]) for e in filled)
     return list(rows.values()), several or twins
-
-
-def _rival_field(one: Example, other: Example, index: PageIndex) -> str | None:
-    """The one field in which two rows differ, if they look like two tries at one record."""
-    differing = [name for name in one.values if one.values[name] != other.values.get(name)]
-    shared = Example(
-        one.page, {n: v for n, v in one.values.items() if n not in differing}, one.lists
-    )
-    if len(differing) != 1 or not any(shared.values.values()) or _stands_twice(shared, index):
-        return None
-
-    def kinds(example: Example) -> set[tuple[tuple[str, str | None], ...]]:
-        nodes = (o.node for v in example.values.get(differing[0], ()) for o in index.whole(v))
-        return {
-            tuple((n.tag, next(iter(n.classes), None)) for n in node.line[:2]) for node in nodes
-        }
-
-    both = kinds(one), kinds(other)
-    return differing[0] if all(both) and both[0].isdisjoint(both[1]) else None
 
 
 def _stands_twice(example: Example, index: PageIndex) -> bool:

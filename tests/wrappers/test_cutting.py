@@ -37,13 +37,6 @@ def test_a_round_number_from_a_spreadsheet_cuts_off_no_cents(saved):
     assert extracted(learned(site.pages, examples), site.pages) == site.records
 
 
-def test_two_tries_at_one_record_are_shown():
-    site = detail(lambda n: (f"<h1>{TITLES[n]}</h1><p><s>9{n}.00</s><b>{n}.50</b></p>", {}))
-    rows = [{"page": "p00.html", "title": "Emma", "price": price} for price in ("0.50", "90.00")]
-    with pytest.warns(LogosWarning, match=r"(?s)agree but for 'price'.*0\.50.*90\.00"):
-        learned(site.pages, rows)
-
-
 def test_a_page_that_cannot_be_told_from_the_examples_is_named(db):
     site = db.ingest(ROOT / "examples/hotels")
     rows = [

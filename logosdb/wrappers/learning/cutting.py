@@ -61,6 +61,11 @@ def _rarity(markers: list[str], others: Sequence[str]) -> int:
     return sum(sum(marker in text for text in others) < 0.6 * len(others) for marker in markers)
 
 
+def _ends_every_number(marker: str, texts: Sequence[str]) -> bool:
+    heads = [text.partition(marker)[0] if marker in text else "" for text in texts]
+    return bool(heads) and all(head[-1:].isdigit() for head in heads)
+
+
 def _around(text: str, values: Sequence[str]) -> tuple[str, list[str], str]:
     """What stands before the values, between them and after them."""
     pieces, place = [], 0
@@ -115,8 +120,8 @@ def _ends(
     if set(tails) == {shared} and shared in _CLOSING:
         yield None, shared  # the value may hold brackets of its own
     # A space will do after a number, but a unit that every page has also spares "1 218 EUR".
-    sure = [m for m in openings if wordy or (others and all(m in text for text in others))]
-    for marker in filter(None, [*sure, *space, *openings, shared]):
+    units = [m for m in openings[:1] if m.strip().isalpha() and _ends_every_number(m, others)]
+    for marker in filter(None, [*(openings if wordy else units), *space, *openings, shared]):
         yield marker, None
     for marker in openings:
         yield None, marker
