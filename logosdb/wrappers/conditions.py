@@ -4,7 +4,7 @@ The three must say the same, also for a text node. A rule has no other meaning t
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from logosdb.wrappers.literals import has_tag, is_plain_name, literal
@@ -42,6 +42,12 @@ def image_before(node: Node) -> str:
     """The address of the first image in the element before the node."""
     images = node.previous.by_tag.get("img") if node.previous else None
     return images[0].attributes.get("src", "") if images else ""
+
+
+def on_page(node: Node, tag: str) -> Iterable[Node]:
+    """The elements of the node's page that have the tag, or else its title."""
+    root, tag = node.line[-1], tag or "title"
+    return (found for found in root.css(tag) or root.by_tag.get(tag, []) if found.tag == tag)
 
 
 def _alike_test(tag: str) -> str:
@@ -188,6 +194,11 @@ MEANINGS: dict[Test, Meaning] = {
         lambda node, c: image_before(node) == c.value,
         lambda c: f"preceding-sibling::*[1]/descendant-or-self::img[1]/@src={literal(c.value)}",
         "after the image {value!r}",
+    ),
+    "headline": Meaning(
+        lambda node, c: any(found.text.startswith(c.value) for found in on_page(node, c.name)),
+        lambda c: f"//{node_test(c.name or 'title')}{_starts(c)}",
+        "on a page whose {name} begins {value!r}",
     ),
     "after": Meaning(
         lambda node, c: node.text_before == c.value,

@@ -48,7 +48,7 @@ def induce(
         filled = [example for example in examples if any(example.values.values())]
         empty = [pages[path] for path in pages if all(e.page != path for e in filled)]
         if many:
-            record, fields, scopes = learn_lists(filled, indexes, unlabelled)
+            record, fields, scopes = learn_lists(filled, indexes, unlabelled, empty)
         else:
             record, fields, scopes = learn_pages(filled, indexes, list(unlabelled), empty)
         check_examples(RuleRunner(record, fields), scopes, indexes)

@@ -61,6 +61,7 @@ Test = Literal[
     "descendant",
     "descendant_class",
     "image",
+    "headline",
     "after",
     "after_prefix",
     "heading",

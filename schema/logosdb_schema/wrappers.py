@@ -9,8 +9,9 @@ Method = Literal["default", "paper"]
 
 
 class Wrapper(Node):
-    """A learned wrapper. It belongs to the database, and outlives the site that it was learned
-    on."""
+    """
+    A learned wrapper. It belongs to the database, and outlives the site that it was learned on.
+    """
 
     name: str = described("Unique in the database.")
     method: Method = described("`default` or `paper`.")

@@ -535,3 +535,45 @@ def examples_that_are_all_by_one_author():
         return book(n, f'<p>{link} <a href="/all/">(see all)</a></p>'), {"author": author}
 
     return detail(make)
+
+
+@site
+def a_class_for_the_state_of_the_value():
+    def make(n):
+        state, words = ("out", "Sold out") if n > 5 else ("in", "In stock")
+        return book(n, f'<p class="stock {state}">{words}</p>'), {"stock": words}
+
+    return detail(make)
+
+
+@site
+def a_text_that_is_one_paragraph_in_the_examples():
+    def make(n):
+        parts = [f"Part {k} of {TITLES[n]}." for k in range(1 if n < 3 else 3)]
+        markup = "".join(f"<p>{part}</p>" for part in parts)
+        return book(n, f'<div class="about">{markup}</div>'), {"text": " ".join(parts)}
+
+    return detail(make)
+
+
+@site
+def posts_and_pages_of_their_teasers():
+    def post(n, kind):
+        return f'<div class="node {kind}"><div class="by"><a>{AUTHORS[n]}</a></div></div>'
+
+    def make(n):
+        markup = f'<h1 class="title">{TITLES[n]}</h1>{post(n, "node-page")}'
+        return markup, {"title": TITLES[n], "author": AUTHORS[n]}
+
+    teasers = "".join(post(n, "node-teaser") for n in range(3))
+    return detail(
+        make, others={f"tag-{t}.html": f'<h1 class="title">{t}</h1>{teasers}' for t in "ab"}
+    )
+
+
+@site
+def plain_pages_beside_an_about_page():
+    def make(n):
+        return f"<h1>{TITLES[n]}</h1><p>{n + 4}.50 EUR</p>", {"price": f"{n + 4}.50 EUR"}
+
+    return detail(make, others={"about.html": "<h1>About us</h1><p>Books since 1990.</p>"})

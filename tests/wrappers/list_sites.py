@@ -461,3 +461,38 @@ def examples_that_all_begin_with_the_search_term():
         return markup, {"title": title, "author": AUTHORS[n]}
 
     return listing(make, "<ol>{}</ol>")
+
+
+@site
+def a_text_after_a_text_with_the_same_comma():
+    def make(n):
+        values = {"author": AUTHORS[n], "title": TITLES[n], "genre": GENRES[n % 7]}
+        return "<li>{author}, <em>{title}</em>, {genre}</li>".format(**values), values
+
+    return listing(make, "<ul>{}</ul>")
+
+
+@site
+def a_text_after_each_bold_name():
+    def make(n):
+        author = None if n == 4 else AUTHORS[n]
+        return f"<b>{TITLES[n]}</b> {author or ''}<br>", {"title": TITLES[n], "author": author}
+
+    return listing(make, '<div class="shelf">{}</div>', given=[0])
+
+
+@site
+def lines_of_text_from_one_example():
+    def make(n):
+        return f"{AUTHORS[n]} ({TITLES[n]})<br>", {"author": AUTHORS[n], "title": TITLES[n]}
+
+    return listing(make, '<div class="shelf">{}</div>', given=[0])
+
+
+@site
+def plain_items_and_other_pages_with_plain_items():
+    def make(n):
+        return f"<li>{AUTHORS[n]} ({TITLES[n]})</li>", {"author": AUTHORS[n], "title": TITLES[n]}
+
+    hotels = "<h1>Hotels</h1><ul><li>The Crown (4 stars)</li><li>The Swan (3 stars)</li></ul>"
+    return listing(make, "<h1>Authors</h1><ul>{}</ul>", others={"hotels.html": hotels})

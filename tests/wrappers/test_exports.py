@@ -109,6 +109,7 @@ _READINGS = [
 _INSIDE = [
     Condition(0, "children", number=2),
     Condition(0, "descendant", "b"),
+    Condition(0, "headline", "Price", "b"),
     Condition(0, "descendant_class", "a"),
 ]
 

@@ -46,4 +46,7 @@ def _hints(conditions: Description) -> list[Condition]:
     stems = [c for c in labelled if c.test == "after_prefix"] or labelled
     inside = [c for c in weakest_first if c.test == "inside_id"]
     nearest = [named[level] for level in sorted(named)[:_NAMED_LEVELS]]
+    # One of a node's own classes may be a state, such as "in" beside "stock".
+    own = [c for c in weakest_first if c.test == "class" and c.level <= 1 and conditions[c] > 2]
+    nearest += [c for c in own[-3:] if c not in nearest]
     return [*nearest, *stems[-1:], *inside[-1:][: len(nearest) < 2]]

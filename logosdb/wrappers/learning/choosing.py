@@ -1,6 +1,7 @@
 """Choosing among the places at which a field's examples stand, by trying each on other pages."""
 
 from collections.abc import Sequence
+from itertools import permutations
 
 from logosdb.wrappers.learning.describing import LABEL_TESTS, NAME_TESTS
 from logosdb.wrappers.learning.guessing import has_twin
@@ -22,6 +23,11 @@ def ranked(labellers: list[Labeller], trial: Sequence[Sample], field: str) -> li
     if len(eligible) > 1:
         found = {each: values_of(each, trial) for each in eligible}
         unfit = broken | {each for each in eligible if _holds_too_much(each, found)}
+        unfit |= {
+            each
+            for each, outer in permutations(eligible, 2)
+            if _is_first_paragraph(each, _node(outer)) and found[each] != found[outer]
+        }
         worth = {each: _worth(each, found, len(trial) or 1) for each in eligible}
         eligible.sort(
             key=lambda each: 2 * (each in unfit) - 0.25 * _is_called(each, field) - worth[each]
@@ -90,12 +96,20 @@ def _is_called(labeller: Labeller, field: str) -> bool:
     )
 
 
+def _is_first_paragraph(labeller: Labeller, container: Node) -> bool:
+    """Whether it is the bare paragraph of a named container, which may have more on other pages."""
+    node, is_page = _node(labeller), labeller.pattern.members[0].spot.top.parent is None
+    is_bare = node.tag == "p" and not node.attributes and not labeller.pattern.form.every
+    return is_page and is_bare and node.parent is container and bool(container.attributes)
+
+
 def _holds_too_much(outer: Labeller, found: dict[Labeller, dict[Sample, str]]) -> bool:
     """Whether an element within this one says something else on some page, and is no highlight."""
     for inner, values in found.items():
         node = _node(inner)
         is_within = node is not _node(outer) and _node(outer).holds(node) and node.tag != TEXT
         in_list = inner.pattern.members[0].spot.top.parent is not None
+        is_within &= not _is_first_paragraph(inner, _node(outer))
         if (
             is_within
             and not (in_list and node.tag in _EMPHASIS - {"span"})

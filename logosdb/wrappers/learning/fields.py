@@ -41,6 +41,7 @@ class FieldLearner:
         sides: Sequence[Side],
     ) -> None:
         self.name = name
+        self.is_in_every_example = all(sample.values for sample in examples)
         self._many = many
         self._examples = examples
         self._indexes = indexes
@@ -74,6 +75,24 @@ class FieldLearner:
         for labeller in self._labellers:
             for confidence, spots in labeller.label(unlabelled).values():
                 yield from ((spot, confidence) for spot in spots)
+
+    def is_spelled_alike(self, sample: Sample) -> bool | None:
+        """None unless the field holds numbers, and something is found for it in the sample."""
+        found = [
+            each.pattern.is_spelled_so(spots[0])
+            for each in self._labellers
+            for _, spots in each.label([sample] if each.pattern.spellings else []).values()
+        ]
+        return any(found) if found else None
+
+    def is_plausible(self, sample: Sample) -> bool:
+        """Whether the field is found in the sample, with digits and a length like the examples'."""
+        given = [value for example in self._examples for value in example.values or ()]
+        found = [value for each in self._labellers for value in values_of(each, [sample]).values()]
+        digits = {any(map(str.isdigit, value)) for value in given}
+        longest = 2 * max(map(len, given), default=0) + 20
+        fits = any(any(map(str.isdigit, v)) in digits and len(v) <= longest for v in found)
+        return fits and self.is_spelled_alike(sample) is not False
 
     def sureness(self, sample: Sample) -> float:
         """The confidence with which the field is found in a sample. A clear label gives 0.7."""

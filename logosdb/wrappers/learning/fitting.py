@@ -89,7 +89,7 @@ def _rule_for(seed: Label, labels: Sequence[Label], *, force: bool = False) -> R
     assert form is not None
     alike = [label for label in labels if label.spots and label.form == form]
     for start in (seed.prior, _own_description(seed)):
-        if not start:
+        if start is None:
             continue
         shared = _shared(start, alike)
         conditions = _sound(form, shared, alike, labels) if alike[1:] else None
@@ -125,7 +125,8 @@ def _own_description(seed: Label) -> Description:
     return {
         c: strength
         for c, strength in without_data(seed.spots[0].describe(), seed.sample.data).items()
-        if not _is_a_word(c) and (c.test not in LABEL_TESTS or (strength > 1.5 and c.level <= 1))
+        if not _is_a_word(c)
+        and (c.test not in LABEL_TESTS or (c.level <= 1 and c.value.rstrip().endswith((":", "："))))
     }
 
 
@@ -139,7 +140,7 @@ def _grown(
     members = [seed]
     conditions = _sound(form, start, members, labels)
     refused: list[Description] = []
-    for label in [each for each in alike if each is not seed] if conditions else ():
+    for label in [each for each in alike if each is not seed] if conditions is not None else ():
         assert conditions is not None
         trial = _shared(conditions, [label])
         if trial == conditions:
@@ -169,7 +170,7 @@ def _sound(
     form: Form, conditions: Description, members: Sequence[Label], labels: Sequence[Label]
 ) -> Description | None:
     """The conditions, with any "not" that it takes to select nothing wrong; or None."""
-    if max(conditions.values(), default=0) < 0.55:
+    if not members[0].sample.scope.root.parent and max(conditions.values(), default=0) < 0.55:
         return None
     for _ in range(4):
         matcher = form.matcher(conditions)
@@ -190,7 +191,13 @@ def _wrong(matcher: Matcher, label: Label, *, later: bool = False) -> Iterator[S
     for spot in spots(matcher, label.sample):
         right = spot in label.spots and label.form and label.form.reading == rule.reading
         allowed = () if right else {*label.values, *(label.sample.values or ())}
-        if not right and not (allowed and set(spot.read(rule.reading)) <= set(allowed)):
+        # A node that reads as nothing hides those after it, which is wrong only if one is right.
+        values = set() if right else set(spot.read(rule.reading))
+        if (
+            (not values <= set(allowed))
+            if values
+            else (label.spots and not right and not rule.every)
+        ):
             yield spot
         elif not (later or rule.every):
             return

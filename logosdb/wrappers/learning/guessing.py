@@ -214,6 +214,8 @@ def repeating(guess: Guess) -> Node:
         is_cell = node.tag in ("td", "th") and node.text == anchor.text
         if node.tag != TEXT and not is_cell and has_twin(node, anchor):
             return node
+    if core.tag == TEXT and sum(sibling.tag == "br" for sibling in core.line[1].children) > 1:
+        return core
     return next((node for node in line if node.tag != TEXT), core)
 
 

@@ -4,25 +4,29 @@ A landmark is a named element or a label that all the example pages have near th
 the whole site shares, such as its navigation, lies outside that part of the page.
 """
 
+import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain, product, zip_longest
+from itertools import chain, islice, product, zip_longest
 
 from logosdb.wrappers.learning.describing import NAME_TESTS, labels, names
-from logosdb.wrappers.learning.names import is_aside
+from logosdb.wrappers.learning.names import class_strength, is_aside
 from logosdb.wrappers.learning.samples import Form
 from logosdb.wrappers.learning.shapes import kinds
 from logosdb.wrappers.matching import Matcher, Scope
-from logosdb.wrappers.nodes import TEXT, Node, common_ancestor
+from logosdb.wrappers.nodes import TEXT, Node, common_ancestor, lazy
 from logosdb.wrappers.pages import Page
 from logosdb.wrappers.sampling import numberless
 from logosdb_schema.wrapper_rules import Condition, Reading, RecordRule, Rule
 
 _MOST_LANDMARKS = 10
+_ENOUGH_LANDMARKS = 3
 _MOST_TRIED = 30
 _FURNITURE = frozenset(
     {"nav", "header", "footer", "aside", "script", "style", "head", "body", "html"}
 )
 _PLAIN_TEXT = frozenset({TEXT, "a", "b", "br", "div", "hr", "p", "span"})
+_AMOUNT = re.compile(r"([$€£¥])[\d.,\s]+|[\d.,\s]+([$€£¥%]|[A-Za-z]{2,3})")
 _FORM = Form("element", "inside", Reading())
 
 
@@ -39,6 +43,10 @@ class Landmarks:
                 self._matchers.append(matcher)
         self._found: dict[tuple[Matcher, Page], bool] = {}
 
+    @property
+    def are_few(self) -> bool:
+        return len(self._matchers) < _ENOUGH_LANDMARKS
+
     def share(self, page: Page) -> float:
         """The share of the landmarks that the page has."""
         return self._count(self._matchers, [page]) / len(self._matchers) if self._matchers else 1
@@ -52,29 +60,73 @@ class Landmarks:
         """Whether the page's URL differs from an example's in its numbers alone."""
         return numberless(page.url) in {numberless(example.url) for example in self._examples}
 
+    def is_off_series(self, page: Page) -> bool:
+        """Whether the examples' URLs are one numbered series, and the page's is not of it."""
+        series = {numberless(example.url) for example in self._examples}
+        is_numbered = len(series) == 1 and "0" in min(series).rpartition("/")[2]
+        return is_numbered and not self.is_in_series(page)
+
+    def is_a_list_of_them(self, page: Page) -> bool:
+        """Whether what each example has once, the page mostly has several times."""
+        present = [m for m in self._single if self._count([m], [page])]
+        return 2 * sum(_is_repeated(matcher, page) for matcher in present) >= max(len(present), 3)
+
     def rule(
         self, own: Sequence[Page], foreign: Sequence[Page], fields: Sequence[Rule]
     ) -> RecordRule:
         """The landmarks that tell these pages apart, and how many of them a page needs.
 
-        Where none do, the fields' own rules may.
+        Where none do, the fields' own rules may, or a class that only one kind of page has.
         """
         common = [m for m in self._matchers if 2 * self._count([m], own) > len(own)]
         telling = [m for m in common if 2 * self._count([m], foreign) <= len(foreign)]
-        stand_ins = [
-            Matcher(rule.model_copy(update={"reading": Reading()}), blank=True) for rule in fields
-        ]
-        best: tuple[int, RecordRule] | None = None
+        stand_ins = [_matcher(rule.model_copy(update={"reading": Reading()})) for rule in fields]
+        options = []
         for matchers in (telling, common, self._matchers, [*telling, *stand_ins]):
             counts = [self._count(matchers, [page]) for page in foreign]
             wanted = max((len(matchers) + 1) // 2, 2, max(counts, default=0) + 1)
-            needed = min(wanted, *(self._count(matchers, [page]) for page in own))
-            let_in = sum(count >= needed for count in counts)
-            if needed and (best is None or let_in < best[0]):
-                best = let_in, RecordRule(landmarks=tuple(m.rule for m in matchers), needed=needed)
-            if best and not best[0]:
-                break
-        return best[1] if best else RecordRule()
+            if needed := min(wanted, *(self._count(matchers, [page]) for page in own)):
+                let_in = [page for page, n in zip(foreign, counts, strict=True) if n >= needed]
+                options.append((let_in, matchers, needed))
+                if not let_in:
+                    break
+        let_in, matchers, needed = min(
+            options, key=lambda o: len(o[0]), default=([*foreign], [], 0)
+        )
+        if let_in and (decisive := self._decisive(own, let_in)):
+            # All are needed then, so only those stay that every page of the template has.
+            matchers = [decisive, *[m for m in matchers if self._count([m], own) == len(own)][:3]]
+            needed = len(matchers)
+        return RecordRule(landmarks=tuple(matcher.rule for matcher in matchers), needed=needed)
+
+    def _decisive(self, own: Sequence[Page], foreign: Sequence[Page]) -> Matcher | None:
+        """A class that all of one kind of page have and few of the other, to be had or lacked."""
+        mine, theirs = ([_classes(page) for page in pages] for pages in (own, foreign))
+        body = Condition(0, "tag", "body")
+        counts = Counter(name for names in theirs for name in names)
+        # A few of the pages taken for the template's may have been misjudged, but no example.
+        usual = Counter(name for names in mine for name in names)
+        given = set.intersection(*map(_classes, self._examples))
+        options: list[tuple[int, float, list[Condition]]] = [
+            (len(foreign) - counts[name], usual[name], [Condition(0, "class", name)])
+            for name in sorted(given)
+            if usual[name] >= 0.7 * len(own)
+        ]
+        options += [
+            (
+                counts[name],
+                len(own) - 0.5,
+                [body, Condition(0, "descendant_class", name, negated=True)],
+            )
+            for name in sorted(counts.keys() - set.union(*mine))
+        ]
+        best = max(options, key=lambda option: option[:2], default=None)
+        is_clear = best is not None and best[0] >= 0.8 * len(foreign)
+        return _matcher(_FORM.rule(best[2])) if best and is_clear else None
+
+    @lazy
+    def _single(self) -> list[Matcher]:
+        return [m for m in self._matchers if not any(_is_repeated(m, p) for p in self._examples)]
 
     def _count(self, matchers: Sequence[Matcher], pages: Sequence[Page]) -> int:
         for key in product(matchers, pages):
@@ -83,8 +135,21 @@ class Landmarks:
         return sum(self._found[key] for key in product(matchers, pages))
 
 
-def _element_kinds(page: Page) -> Iterator[tuple[str, frozenset[str]]]:
-    return ((node.tag, kinds(node)) for node in page.root.elements)
+def _matcher(rule: Rule) -> Matcher:
+    return Matcher(rule, blank=True)
+
+
+def _is_repeated(matcher: Matcher, page: Page) -> bool:
+    return len(list(islice(matcher.matches(Scope(page.root)), 2))) > 1
+
+
+def _classes(page: Page) -> set[str]:
+    names = {name for node in page.root.elements[1:] for name in node.classes}
+    return {name for name in names if class_strength(name) > 2 and name.isprintable()}
+
+
+def _element_kinds(page: Page) -> Iterator[tuple[str, str, frozenset[str]]]:
+    return ((node.line[1].tag, node.tag, kinds(node)) for node in page.root.elements[1:])
 
 
 def _candidates(fields: Sequence[Node]) -> Iterator[tuple[Condition, ...]]:
@@ -99,13 +164,7 @@ def _candidates(fields: Sequence[Node]) -> Iterator[tuple[Condition, ...]]:
 
 
 def _near(node: Node, reach: int) -> Iterator[tuple[Condition, ...]]:
-    labelled = [
-        c for c, strength in labels(node, 0) if c.test in ("after_prefix", "opens") and strength > 2
-    ]
-    if labelled and not _named(node):
-        yield Condition(0, "tag", node.tag), labelled[0]
-    else:
-        yield _named(node) or _placed(node)
+    yield _named(node) or _labelled(node) or (*_placed(node), *_unit(node))
     line = [above for above in node.line if len(above.line) >= reach]
     yield from (named for above in line[1:] if (named := _named(above)))
     for above in line[:-1]:
@@ -114,7 +173,20 @@ def _near(node: Node, reach: int) -> Iterator[tuple[Condition, ...]]:
             if sibling and sibling.tag not in _FURNITURE | _PLAIN_TEXT:
                 yield _named(sibling) or _placed(sibling)
             elif sibling:
-                yield _named(sibling)
+                yield _named(sibling) or _labelled(sibling)
+
+
+def _labelled(node: Node) -> tuple[Condition, ...]:
+    if node.tag == TEXT or node.tag in _FURNITURE:
+        return ()
+    found = [c for c, s in labels(node, 0) if c.test in ("after_prefix", "opens") and s > 2]
+    return (Condition(0, "tag", node.tag), found[0]) if found else ()
+
+
+def _unit(node: Node) -> tuple[Condition, ...]:
+    """The currency or unit of an amount, which sets it apart from other text in its place."""
+    found = _AMOUNT.fullmatch(node.text)
+    return (Condition(0, "contains", found[1] or found[2]),) if found else ()
 
 
 def _named(node: Node) -> tuple[Condition, ...]:

@@ -17,6 +17,9 @@ from logosdb_schema.wrapper_rules import FieldRules, RecordRule, Side
 
 _UNLABELLED_RECORDS = 60
 _ENOUGH_LIST_PAGES = 4
+_ENOUGH_PLAIN_LIST_PAGES = 20
+_LEAST_FIT = 0.6
+_TRIED_RECORDS = 20
 _EXACT = 0.95
 # More than 1: a field stands as in the examples, and is spelled like them too.
 _UNMISTAKABLE = 1.1
@@ -60,7 +63,16 @@ def learn_pages(
 def _is_own(sample: Sample, landmarks: Landmarks, fields: Sequence[FieldLearner]) -> bool:
     """A page is of the examples' template by its landmarks, or else by its fields."""
     share = landmarks.share(sample.page)
-    if share > 0.5 or (share == 0.5 and landmarks.has_nothing_new(sample.page)):
+    if not landmarks.is_in_series(sample.page) and (
+        landmarks.is_a_list_of_them(sample.page)
+        or (
+            (landmarks.are_few or landmarks.is_off_series(sample.page))
+            and _lacks_numbers(sample, fields)
+        )
+    ):
+        return False
+    is_a_tie = share == 0.5 and not landmarks.is_off_series(sample.page)
+    if share > 0.5 or (is_a_tie and landmarks.has_nothing_new(sample.page)):
         return True
     sureness = [field.sureness(sample) for field in fields]
     sure = sum(value >= SURE for value in sureness)
@@ -68,22 +80,36 @@ def _is_own(sample: Sample, landmarks: Landmarks, fields: Sequence[FieldLearner]
         return sure == len(fields) > 1
     if share >= 0.3 and max(sureness) >= _EXACT and landmarks.is_in_series(sample.page):
         return True
-    is_mostly_found = 2 * sure > len(fields) and (sure > 1 or share >= 0.4)
+    is_mostly_found = 2 * sure > len(fields) and (
+        sure > 1 or (share >= 0.4 and not landmarks.is_off_series(sample.page))
+    )
     return is_mostly_found or max(sureness) > _UNMISTAKABLE
 
 
+def _lacks_numbers(sample: Sample, fields: Sequence[FieldLearner]) -> bool:
+    """Whether fields such as a price, of which there are some, all hold mere words there."""
+    found = [field.is_spelled_alike(sample) for field in fields]
+    return False in found and True not in found
+
+
 def learn_lists(
-    examples: Sequence[Example], indexes: Mapping[str, PageIndex], others: Iterable[Page]
+    examples: Sequence[Example],
+    indexes: Mapping[str, PageIndex],
+    others: Iterable[Page],
+    empty: Sequence[Page] = (),
 ) -> Learned:
-    """For pages that list records."""
+    """For pages that list records. The `empty` ones are known to hold none."""
     located = locate(examples, indexes)
     nodes = located.records
     lists = ListLearner(
-        list(nodes.values()), located.spread, [i.page.url for i in indexes.values()]
+        list(nodes.values()), located.spread, [indexes[e.page].page.url for e in examples]
     )
-    peers = {index.page: lists.peers(index.page) for index in indexes.values()}
+    peers = {i.page: lists.peers(i.page) for i in indexes.values() if i.page not in empty}
+    for page in empty:
+        lists.reject(page)
+    enough = len(peers) + (_ENOUGH_LIST_PAGES if lists.is_named else _ENOUGH_PLAIN_LIST_PAGES)
     for page in others:
-        if sum(map(bool, peers.values())) >= _ENOUGH_LIST_PAGES + len(indexes):
+        if sum(map(bool, peers.values())) >= enough:
             break
         peers[page] = lists.peers(page)
     records = {node for found in peers.values() for node in found}
@@ -93,20 +119,37 @@ def learn_lists(
         name: ["above"] if name in located.shared_fields else own for name in field_names(examples)
     }
     fields = _field_learners(scopes, indexes, sides)
-    samples = [
-        Sample(page, Scope(node, records))
+    of_page = {
+        page: [Sample(page, Scope(node, records)) for node in found if node not in nodes.values()]
         for page, found in peers.items()
-        for node in found
-        if node not in nodes.values()
-    ]
-    samples = spread_out(samples, _UNLABELLED_RECORDS)
-    for field in fields:
-        field.place(samples)
+    }
+    if doubtful := [page for page in peers if peers[page] and lists.is_in_doubt(page)]:
+        _place(fields, [found for page, found in of_page.items() if page not in doubtful])
+        for page in [page for page in doubtful if not _has_the_fields(of_page[page], fields)]:
+            lists.reject(page)
+            del of_page[page]
+    samples = _place(fields, of_page.values())
     rules = _field_rules(fields, samples)
     readers = [FieldReader(field) for field in rules if field.name not in located.shared_fields]
-    usual = sum(all(e.values.get(reader.field.name) for e in examples) for reader in readers)
+    usual = sum(f.is_in_every_example and f.name not in located.shared_fields for f in fields)
     record = lists.rules(lambda node: sum(bool(r.selected(Scope(node))) for r in readers), usual)
     return RecordRule(rules=record), rules, scopes
+
+
+def _place(fields: Sequence[FieldLearner], groups: Iterable[list[Sample]]) -> list[Sample]:
+    samples = spread_out([sample for group in groups for sample in group], _UNLABELLED_RECORDS)
+    for field in fields:
+        field.place(samples)
+    return samples
+
+
+def _has_the_fields(samples: Sequence[Sample], fields: Sequence[FieldLearner]) -> bool:
+    """Whether most of a page's records have each field that all examples have, and as they do."""
+    tried = spread_out(samples, _TRIED_RECORDS)
+    for field in (field for field in fields if field.is_in_every_example):
+        if sum(map(field.is_plausible, tried)) < _LEAST_FIT * len(tried):
+            return False
+    return True
 
 
 def _field_rules(fields: Sequence[FieldLearner], unlabelled: Sequence[Sample]) -> list[FieldRules]:

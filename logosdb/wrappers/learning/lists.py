@@ -1,9 +1,12 @@
 """The rule for the records of list pages, from the nodes of a few."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
+from itertools import islice
 
 from logosdb.dom.xhtml import xml_text
+from logosdb.wrappers.conditions import on_page
 from logosdb.wrappers.learning.describing import (
     LABEL_TESTS,
     NAME_TESTS,
@@ -34,6 +37,7 @@ class ListLearner:
         self._urls = set(map(numberless, urls))
         self._records = records
         self._spread = spread
+        self._has_rejected = False
         self._shapes = [shape(node) for node in self._records]
         self._kinds = frozenset.intersection(*(kinds(node) for node in self._records))
         self._known = {name for node in self._records for n in node.line for name in n.classes}
@@ -55,6 +59,19 @@ class ListLearner:
         given = [node for node in self._records if node.line[-1] is page.root]
         self._peers[page] = sorted({*peers, *given}, key=lambda node: node.order)
         return self._peers[page]
+
+    @property
+    def is_named(self) -> bool:
+        return bool(self._kinds)
+
+    def is_in_doubt(self, page: Page) -> bool:
+        """Whether only plain tags, which any list may have, speak for the page's records."""
+        return not self.is_named and numberless(page.url) not in self._urls
+
+    def reject(self, page: Page) -> None:
+        """Note that the page has no records, whatever it has that looks like them."""
+        self._peers[page] = []
+        self._has_rejected = True
 
     def rules(self, fields_in: Callable[[Node], int], usual: int) -> tuple[Rule, ...]:
         """`fields_in` counts the fields found in a node, and `usual` those that all examples have.
@@ -140,6 +157,8 @@ class ListLearner:
         conditions = reduce(generalize, (spot.describe() for spot in examples))
         conditions = {c: s for c, s in conditions.items() if self._may_define_a_record(c)}
         conditions |= _contents(examples[0].node)
+        if self._has_rejected:
+            conditions |= _headlines(examples[0].node)
         for spot in group:
             conditions = spot.held(conditions)
         return conditions
@@ -147,7 +166,7 @@ class ListLearner:
     def _may_define_a_record(self, condition: Condition) -> bool:
         """A record's words and its place in the list are accidents, even if all seen share them."""
         if condition.test in ("contains", "before", "opens"):
-            return False
+            return condition[:2] == (0, "contains") and not any(map(str.isalnum, condition.value))
         if condition.level or condition.test not in LABEL_TESTS | PLACE_TESTS | {"previous_class"}:
             return True
         return condition.test == "heading" or (
@@ -210,6 +229,17 @@ def _contents(node: Node) -> Description:
         found[Condition(0, "descendant", below.tag)] = 0.65
         found |= {Condition(0, "descendant_class", name): 0.75 for name in below.classes[:2]}
     return {c: strength for c, strength in found.items() if xml_text(c.value) == c.value}
+
+
+def _headlines(node: Node) -> Description:
+    """What the page is called: all that tells its list from one with the same tags elsewhere."""
+    found: Description = {}
+    for tag in ("title", "h1", "h2"):
+        for element in islice(on_page(node, tag), 2):
+            start = re.split(r"\d|[-|:–] ", element.text[:60])[0].strip()
+            if start and start.isprintable():
+                found[Condition(0, "headline", start, tag)] = 0.8
+    return found
 
 
 def _denials(stray: Spot, group: list[Spot]) -> Description:

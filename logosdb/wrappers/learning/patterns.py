@@ -128,7 +128,8 @@ class Pattern:
         """The nodes that meet every condition, and yet give what the example does not say."""
         wanted = {fold(value) for value in sample.values or ()}
         for spot in spots(self.form.matcher(self.conditions), sample):
-            if not {fold(value) for value in spot.read(self.form.reading)} <= wanted:
+            found = {fold(value) for value in spot.read(self.form.reading)}
+            if not found <= wanted or (wanted and not found and not self.form.every):
                 yield spot
             elif not self.form.every:
                 return
