@@ -12,11 +12,18 @@ from logosdb.progress import Progress, no_progress
 if TYPE_CHECKING:
     from logosdb.database import Database
     from logosdb.site import Site
+    from logosdb.wrappers.extraction import Extraction
+    from logosdb.wrappers.wrapper import Wrapper
 
-__all__ = ["Database", "LogosError", "LogosWarning", "Site", "open"]
+__all__ = ["Database", "Extraction", "LogosError", "LogosWarning", "Site", "Wrapper", "open"]
 
 # Imported on first use, which keeps `logosdb --help` quick.
-_LATE = {"Database": "logosdb.database", "Site": "logosdb.site"}
+_LATE = {
+    "Database": "logosdb.database",
+    "Extraction": "logosdb.wrappers.extraction",
+    "Site": "logosdb.site",
+    "Wrapper": "logosdb.wrappers.wrapper",
+}
 
 
 def open(

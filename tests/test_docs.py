@@ -53,7 +53,9 @@ def test_each_command_and_flag_is_documented(name):
     assert [o for o in options if o.startswith("-") and not re.search(rf"{o}\b", everything)] == []
 
 
-@pytest.mark.parametrize("kind", [logosdb.Database, logosdb.Site])
+@pytest.mark.parametrize(
+    "kind", [logosdb.Database, logosdb.Site, logosdb.Wrapper, logosdb.Extraction]
+)
 def test_each_public_method_is_documented(kind):
     methods = [name for name in dir(kind) if name[0] != "_" and callable(getattr(kind, name))]
     assert [name for name in methods if f"{name}(" not in "".join(DOCS.values())] == []
