@@ -10,6 +10,7 @@ from logosdb.ingest.documents import Kind, Reading
 from logosdb.ingest.options import CrawlOptions, SourceOptions
 from logosdb.progress import no_progress
 from tests.crawl.server import Server
+from tests.support import missing
 
 
 @pytest.fixture(autouse=True)
@@ -37,7 +38,7 @@ def serve():
 def certificate(tmp_path_factory):
     """A self-signed certificate for 127.0.0.1, with its key."""
     if not shutil.which("openssl"):
-        pytest.skip("openssl is not installed")
+        missing("openssl is not installed")
     folder = tmp_path_factory.mktemp("tls")
     command = (
         "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2 "
