@@ -30,7 +30,7 @@ def whole_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     check_writable(path)
     try:
         if Path(path).exists() and not Path(path).is_file():
-            # A device or a pipe cannot be replaced, and a folder fails here.
+            # A device or a pipe cannot be replaced.
             with Path(path).open("wb") as stream:
                 yield stream
             return

@@ -32,6 +32,8 @@ IGNORED_PARAMETERS = (
     *("_hsenc", "_hsmi", "mkt_tok", "pk_campaign", "pk_kwd", "mtm_*"),
 )
 
+CREDENTIALS = re.compile(r"(https?://)([^/@]*)@")
+
 # With a short value, these as often number a story or a conference's session.
 _SESSION_HASH = re.compile(r"sid=[0-9a-f]{32}|session_id=[0-9a-z]{16,}", re.IGNORECASE)
 _WEB_URL = re.compile(r"https?://(?:[^/@]*@)?([^/]*)([^#]*)")
@@ -71,7 +73,7 @@ def web_url(text: str, what: str) -> str:
     url = resolve(text)
     if url is None or not is_web(url):
         raise SourceError(f"{what} must be a URL that begins with http:// or https://: {text!r}")
-    return re.sub(r"^(\w+://)[^/@]*@", r"\1", without_fragment(url))
+    return without_credentials(without_fragment(url))
 
 
 # What follows takes URLs as `resolve` returns them.
@@ -83,6 +85,16 @@ def is_web(url: str) -> bool:
 
 def without_fragment(url: str) -> str:
     return url.partition("#")[0]
+
+
+def without_credentials(url: str) -> str:
+    found = CREDENTIALS.match(url) if "@" in url else None
+    return found[1] + url[found.end() :] if found else url
+
+
+def origin_of(url: str) -> str:
+    """Scheme, host and port, with no slash after them."""
+    return url[: url.index("/", len("https://"))]
 
 
 def host_of(url: str) -> str:

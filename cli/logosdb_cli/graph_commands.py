@@ -49,9 +49,9 @@ def _value(text: str) -> Any:
 
 def _decoded(data: bytes) -> str:
     """A query as an editor saved it."""
-    from logosdb.dom.decoding import decode, encoding_of
+    from logosdb.dom.decoding import decode_plain
 
-    return decode(data, encoding_of(data.replace(b"<", b" ")))  # no markup in it declares anything
+    return decode_plain(data)
 
 
 @commands.command()

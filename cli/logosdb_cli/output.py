@@ -24,10 +24,8 @@ _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _NUMBER = re.compile(r"[+-]?\d[\d.,]*%?")
 
 
-def format_for(
-    chosen: Format | None, output: Path | None, default: Format = Format.TABLE
-) -> Format:
-    return chosen or _SUFFIXES.get(output.suffix.lower() if output else "", default)
+def format_for(chosen: Format | None, output: Path | None) -> Format:
+    return chosen or _SUFFIXES.get(output.suffix.lower() if output else "", Format.TABLE)
 
 
 def print_rows(

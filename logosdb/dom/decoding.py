@@ -44,6 +44,11 @@ def declared_encoding(body: bytes, content_type: str | None = None) -> str | Non
     return _named_in(content_type or "") or _unmarked_utf16(body) or _declared_in_markup(body)
 
 
+def decode_plain(data: bytes) -> str:
+    """A text file as an editor saved it. No markup in it is taken to declare an encoding."""
+    return decode(data, encoding_of(data.replace(b"<", b" ")))
+
+
 def decode(body: bytes, encoding: str) -> str:
     """The text; bytes that the encoding does not allow become U+FFFD."""
     for mark, marked in _BYTE_ORDER_MARKS:

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from logosdb.dom.decoding import decode, encoding_of
+from logosdb.dom.decoding import decode_plain
 from logosdb.errors import WrapperError
 
 MAX_FILE_BYTES = 16 * 2**20
@@ -32,8 +32,7 @@ def read_text(path: str | os.PathLike[str]) -> str:
         )
     if data.startswith(_SPREADSHEETS):
         raise WrapperError(f"{path} is a workbook or an archive. Save the sheet as CSV.")
-    # Markup in a value must not be taken to declare an encoding.
-    return decode(data, encoding_of(data.replace(b"<", b" "))).lstrip("\ufeff")
+    return decode_plain(data).lstrip("\ufeff")
 
 
 def read_examples(path: str | os.PathLike[str]) -> list[Row]:

@@ -17,12 +17,11 @@ from logosdb.ingest.archive.limits import Budget
 from logosdb.ingest.archive.records import Record
 from logosdb.ingest.codings import BodyDecoder
 from logosdb.ingest.documents import WHOLE_REPLIES
-from logosdb.urls import is_web, resolve, without_fragment
+from logosdb.urls import is_web, resolve, without_credentials, without_fragment
 
 REDIRECTS = (301, 302, 303, 307, 308)
 NO_DATE = datetime.min.replace(tzinfo=UTC)
 
-_USER_INFO = re.compile(r"(?<=://)[^/]*@")
 _WHOLE_RANGE = re.compile(r"bytes +0-(\d{1,18})/(\d{1,18})", re.IGNORECASE)
 _ID_BRACKETS = "<> \t"
 
@@ -81,12 +80,7 @@ def target_url(text: str | None) -> str | None:
     url = resolve(text[1:-1] if text.startswith("<") and text.endswith(">") else text)
     if url is None or not is_web(url):
         return None
-    return without_fragment(_without_user_info(url))
-
-
-def _without_user_info(url: str) -> str:
-    found = _USER_INFO.match(url, url.index("://") + 3) if "@" in url else None
-    return url[: found.start()] + url[found.end() :] if found else url
+    return without_fragment(without_credentials(url))
 
 
 def record_ids(text: str | None) -> list[str]:

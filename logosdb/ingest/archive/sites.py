@@ -9,7 +9,7 @@ from logosdb.errors import SourceError
 from logosdb.ingest.archive.captures import target_url
 from logosdb.ingest.documents import Document, Kind, SiteSource, Tally
 from logosdb.ingest.options import SourceOptions
-from logosdb.urls import Scope, UrlKeys, host_of, without_fragment
+from logosdb.urls import Scope, UrlKeys, host_of, origin_of, without_fragment
 
 _PORT = re.compile(r":\d+$")
 _HOSTS_NAMED = 5
@@ -127,7 +127,7 @@ def _listing(hosts: Mapping[str, Host]) -> str:
 
 def _top(host: Host) -> str:
     """The top of the host, spelled as most of its pages spell it."""
-    tops = Counter(page.url[: page.url.index("/", len("https://")) + 1] for page in host.pages)
+    tops = Counter(f"{origin_of(page.url)}/" for page in host.pages)
     return min(tops, key=lambda top: (-tops[top], top))
 
 

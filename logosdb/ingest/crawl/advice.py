@@ -4,11 +4,10 @@ import shlex
 from collections.abc import Iterator
 
 from logosdb.ingest.crawl.crawler import Run
-from logosdb.ingest.crawl.naming import origin_of
 from logosdb.ingest.crawl.traps import TRAP
 from logosdb.ingest.crawl.wording import counted, duration
 from logosdb.ingest.documents import Kind
-from logosdb.urls import Scope, folder_of
+from logosdb.urls import Scope, folder_of, origin_of
 
 _SHELL_SHARE = 0.2
 _NAMED = 3

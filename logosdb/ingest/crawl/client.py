@@ -16,11 +16,11 @@ from logosdb.dom.limits import MAX_PAGE_BYTES, TOO_LARGE
 from logosdb.dom.sniffing import HEAD_BYTES, is_html
 from logosdb.ingest.codings import ACCEPT_ENCODING, BodyDecoder
 from logosdb.ingest.crawl.login import Login, is_login_page
-from logosdb.ingest.crawl.naming import origin_of, target_of, without_credentials
+from logosdb.ingest.crawl.naming import target_of
 from logosdb.ingest.crawl.proxies import proxy_for
 from logosdb.ingest.crawl.visit import Trouble, Visit
 from logosdb.ingest.documents import WHOLE_REPLIES, Kind
-from logosdb.urls import resolve
+from logosdb.urls import origin_of, resolve, without_credentials
 
 ROBOT_NAME = "logosdb"
 USER_AGENT = f"{ROBOT_NAME}/{version('logosdb')}"

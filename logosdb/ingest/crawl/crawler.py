@@ -6,7 +6,6 @@ from logosdb.ingest.crawl.client import Client
 from logosdb.ingest.crawl.fetcher import Fetcher
 from logosdb.ingest.crawl.journal import Journal
 from logosdb.ingest.crawl.login import Login
-from logosdb.ingest.crawl.naming import without_credentials
 from logosdb.ingest.crawl.pacing import Pacer
 from logosdb.ingest.crawl.robots import Robots
 from logosdb.ingest.crawl.sitemaps import Listing, read_sitemaps
@@ -16,7 +15,7 @@ from logosdb.ingest.crawl.visitor import Visitor
 from logosdb.ingest.crawl.walk import Walk
 from logosdb.ingest.options import CrawlOptions, SourceOptions
 from logosdb.progress import Progress
-from logosdb.urls import Scope
+from logosdb.urls import Scope, without_credentials
 
 
 @dataclass(slots=True)

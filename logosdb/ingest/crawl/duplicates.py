@@ -1,9 +1,9 @@
 """Which URLs need no request, because another URL of the same page has had one."""
 
-from logosdb.ingest.crawl.naming import origin_of, target_of
+from logosdb.ingest.crawl.naming import target_of
 from logosdb.ingest.crawl.visit import Visit
 from logosdb.ingest.documents import Kind
-from logosdb.urls import UrlKeys, without_index_file
+from logosdb.urls import UrlKeys, origin_of, without_index_file
 
 
 class Duplicates:

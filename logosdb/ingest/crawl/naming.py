@@ -5,9 +5,15 @@ from urllib.parse import unquote_to_bytes
 
 from logosdb.errors import SourceError
 from logosdb.ingest.options import SourceOptions
-from logosdb.urls import host_of, is_web, resolve, without_fragment
-
-_CREDENTIALS = re.compile(r"(https?://)([^/@]*)@")
+from logosdb.urls import (
+    CREDENTIALS,
+    host_of,
+    is_web,
+    origin_of,
+    resolve,
+    without_credentials,
+    without_fragment,
+)
 
 
 def source_of(start_url: str) -> str:
@@ -21,7 +27,7 @@ def site_name(start_url: str, options: SourceOptions) -> str:
 
 def credentials_of(start_url: str) -> bytes | None:
     """`user:password`, where the URL holds a login."""
-    found = _CREDENTIALS.match(_parse(start_url))
+    found = CREDENTIALS.match(_parse(start_url))
     if not found:
         return None
     user, _, password = found[2].partition(":")
@@ -42,19 +48,9 @@ def _parse(start_url: str) -> str:
 # What follows takes URLs as `urls.resolve` returns them.
 
 
-def without_credentials(url: str) -> str:
-    found = _CREDENTIALS.match(url) if "@" in url else None
-    return found[1] + url[found.end() :] if found else url
-
-
 def hostname_of(url: str) -> str:
     """The host without `www.` or a port."""
     return re.sub(r":\d+$", "", host_of(url))
-
-
-def origin_of(url: str) -> str:
-    """Scheme, host and port, with no slash after them."""
-    return url[: url.index("/", len("https://"))]
 
 
 def target_of(url: str) -> str:

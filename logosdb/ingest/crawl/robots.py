@@ -8,9 +8,10 @@ from logosdb.dom.decoding import declared_encoding, decode
 from logosdb.errors import SourceError
 from logosdb.ingest.crawl.client import ROBOT_NAME
 from logosdb.ingest.crawl.fetcher import Fetcher
-from logosdb.ingest.crawl.naming import origin_of, same_site
+from logosdb.ingest.crawl.naming import same_site
 from logosdb.ingest.crawl.visit import Trouble, Visit
 from logosdb.ingest.documents import Kind
+from logosdb.urls import origin_of
 
 BARRED = "barred by robots.txt"
 UNREADABLE = "robots.txt could not be read"

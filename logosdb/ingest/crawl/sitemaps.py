@@ -11,11 +11,19 @@ from lxml import etree
 from logosdb.dom.limits import TOO_LARGE
 from logosdb.ingest.codings import GZIP_MAGIC, BodyDecoder
 from logosdb.ingest.crawl.fetcher import Fetcher
-from logosdb.ingest.crawl.naming import origin_of, same_site, without_credentials
+from logosdb.ingest.crawl.naming import same_site
 from logosdb.ingest.crawl.robots import Robots
 from logosdb.ingest.crawl.visit import Trouble, Visit
 from logosdb.ingest.documents import Kind
-from logosdb.urls import Scope, folder_of, is_web, resolve, without_fragment
+from logosdb.urls import (
+    Scope,
+    folder_of,
+    is_web,
+    origin_of,
+    resolve,
+    without_credentials,
+    without_fragment,
+)
 
 MAX_SITEMAPS = 1_000
 MAX_SITEMAP_URLS = 500_000

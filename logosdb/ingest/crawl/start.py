@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from logosdb.errors import SourceError
 from logosdb.ingest.crawl.client import NO_CONNECTION, ROBOT_NAME
 from logosdb.ingest.crawl.login import HOW_TO_LOG_IN, Login
-from logosdb.ingest.crawl.naming import origin_of, same_site, target_of
+from logosdb.ingest.crawl.naming import same_site, target_of
 from logosdb.ingest.crawl.robots import Robots
 from logosdb.ingest.crawl.visit import Trouble, Visit
 from logosdb.ingest.crawl.visitor import Visitor
 from logosdb.ingest.documents import Kind
-from logosdb.urls import Scope, folder_of, is_web, without_fragment
+from logosdb.urls import Scope, folder_of, is_web, origin_of, without_fragment
 
 MAX_REDIRECTS = 20
 

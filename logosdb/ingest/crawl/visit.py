@@ -7,10 +7,9 @@ from enum import StrEnum
 from hashlib import blake2b
 
 from logosdb.errors import PageLimitError
-from logosdb.ingest.crawl.naming import without_credentials
 from logosdb.ingest.documents import Kind
 from logosdb.ingest.links import ParsedPage, parse_page
-from logosdb.urls import host_of, is_web
+from logosdb.urls import host_of, is_web, without_credentials
 
 _SHELL_TEXT = 60
 _MOUNTED_SHELL_TEXT = 400
@@ -21,7 +20,7 @@ _SPACE = re.compile(r"\s+")
 class Trouble(StrEnum):
     PASSING = "passing"  # a time-out, a lost connection, a 429 or 503: worth another run
     FAULT = "fault"  # any other 5xx
-    REFUSED = "refused"  # a 401 or 403, or a redirect to a login page
+    REFUSED = "refused"  # a 4xx that turns the crawler away, or a redirect to a login page
     UNREADABLE = "unreadable"  # too large, or damaged in a way that will not pass
 
 

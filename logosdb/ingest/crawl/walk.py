@@ -10,7 +10,6 @@ from dataclasses import dataclass
 
 from logosdb.ingest.crawl.duplicates import Duplicates
 from logosdb.ingest.crawl.login import Login
-from logosdb.ingest.crawl.naming import origin_of
 from logosdb.ingest.crawl.patterns import Patterns
 from logosdb.ingest.crawl.robots import Robots
 from logosdb.ingest.crawl.start import MAX_REDIRECTS, Start
@@ -19,7 +18,7 @@ from logosdb.ingest.crawl.visit import Visit
 from logosdb.ingest.crawl.visitor import Visitor
 from logosdb.ingest.documents import Kind
 from logosdb.ingest.options import CrawlOptions
-from logosdb.urls import UrlKeys, without_fragment
+from logosdb.urls import UrlKeys, origin_of, without_fragment
 
 PAST_MAX_PAGES = "past --max-pages"
 PAST_MAX_DEPTH = "past --max-depth"

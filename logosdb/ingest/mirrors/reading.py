@@ -13,7 +13,7 @@ from logosdb.ingest.mirrors.httrack_cache import CACHE
 from logosdb.ingest.mirrors.mirror import File, Mirror, MirrorSite
 from logosdb.ingest.mirrors.wget import find_wget_mirror
 from logosdb.ingest.options import SourceOptions
-from logosdb.urls import Scope, folder_of, host_of
+from logosdb.urls import Scope, folder_of, host_of, origin_of
 
 
 def read_mirror(top: Path, files: list[File], options: SourceOptions, reading: Reading) -> bool:
@@ -66,7 +66,7 @@ def _common_folder(pages: list[Document]) -> str | None:
     """A mirror of `/docs/` has nothing to say of the rest of its host."""
     if not pages:
         return None
-    origin = "/".join(min(page.url for page in pages).split("/")[:3])
+    origin = origin_of(min(page.url for page in pages))
     common = posixpath.commonpath(
         [folder_of(page.url).split("/", 3)[3].lstrip("/") for page in pages]
     )

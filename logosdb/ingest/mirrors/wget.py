@@ -13,7 +13,7 @@ from logosdb.dom.sniffing import HEAD_BYTES, begins_as_html
 from logosdb.ingest.documents import Document, Kind
 from logosdb.ingest.mirrors.hosts import HostName, escaped, host_name, links_to_host
 from logosdb.ingest.mirrors.mirror import File, Mirror
-from logosdb.urls import Scope, host_of, resolve
+from logosdb.urls import Scope, host_of, origin_of, resolve
 
 _SCHEMES = ("http", "https")
 _ROBOTS_BYTES = 512 * 1024
@@ -172,7 +172,7 @@ def _url_of_name(path: str, adjusted: bool) -> str:
 
 def _stated_url(file: File, url: str) -> str | None:
     """The page's canonical URL, if wget would have saved that under this very name."""
-    top = Scope(url[: url.index("/", len("https://")) + 1])
+    top = Scope(f"{origin_of(url)}/")
     path = top.remainder(url) or ""
     for tag in _OWN_URL.findall(file.head()):
         value = _URL_VALUE.search(tag)
