@@ -3,8 +3,9 @@
 import os
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, cast
 
 import kglite
@@ -28,7 +29,7 @@ from logosdb.store.engine import (
     Row,
     Run,
 )
-from logosdb.store.leftovers import remove_unfinished_saves, remove_unpacked_columns
+from logosdb.store.leftovers import draft_prefix, remove_unfinished_saves, remove_unpacked_columns
 
 _OWN_TIMEOUT_MS = 3_600_000
 _CUT_OFF = "without an upper bound"
@@ -50,6 +51,7 @@ class EmbeddedEngine:
         self._graph: kglite.KnowledgeGraph | None = None
         self._loaded: tuple[int, int, int] | None = None
         self._is_writing = False
+        self._is_private = False
         kglite.set_query_warning_policy("silent")
 
     def connect(self, *, create: bool = False) -> None:
@@ -183,20 +185,27 @@ class EmbeddedEngine:
     def is_held_by_another(self, lock: int) -> bool:
         return False  # what another writer does shows only when it has ended
 
+    def keep_private(self) -> None:
+        self._is_private = True
+
     def _save(self) -> None:
         graph = self._open_graph
-        mode = self._path.stat().st_mode if self._path.exists() else None
         try:
             graph.vacuum()
-            graph.save(str(self._path), layout="compact")  # a quarter of the default's size
+            # The draft lies in a folder that only the owner can enter, until it has its mode.
+            with TemporaryDirectory(prefix=draft_prefix(self._path), dir=self._path.parent) as top:
+                draft = Path(top, "graph")
+                graph.save(str(draft), layout="compact")  # a quarter of the default's size
+                mode = (self._path if self._path.exists() else draft).stat().st_mode
+                draft.chmod(mode & ~0o077 if self._is_private else mode)
+                draft.replace(self._path)
+            _flush_folder(self._path.parent)
         except (kglite.KgError, OSError) as error:
             free = shutil.disk_usage(self._path.parent).free // 2**20
             raise StoreError(
                 f"Cannot save {self.location} ({free:,} MiB free): {error}. The database is as it"
                 " was before. Make room or fix the cause, and run the command again."
             ) from error
-        if mode is not None:
-            self._path.chmod(mode)
         self._loaded = self._file_version()
         warn_if_large(graph.shape[0])
 
@@ -253,3 +262,13 @@ class EmbeddedEngine:
 
     def close(self) -> None:
         self._graph = None
+
+
+def _flush_folder(folder: Path) -> None:
+    """Makes a renaming outlast a power cut. Windows cannot open a folder, and needs no flush."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

@@ -95,6 +95,9 @@ class Engine(Protocol):
     def is_held_by_another(self, lock: int) -> bool:
         """Whether another writer is known to hold `lock` and to be committing as it goes."""
 
+    def keep_private(self) -> None:
+        """From its next save on, only the owner can read a database that is a file."""
+
     def ask(
         self, cypher: str, parameters: Mapping[str, Any], *, write: bool, timeout: float
     ) -> Answer:

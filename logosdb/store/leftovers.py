@@ -9,11 +9,14 @@ from contextlib import suppress
 from pathlib import Path
 
 
+def draft_prefix(database: Path) -> str:
+    return f"{database.name}.tmp.draft-"
+
+
 def remove_unfinished_saves(database: Path) -> None:
     """Only for the holder of the writers' lock, who knows that no save is under way."""
-    for draft, _ in _named(database.parent, re.escape(database.name) + r"\.tmp\.\d+\.\d+"):
-        with suppress(OSError):
-            draft.unlink()
+    for draft, _ in _named(database.parent, re.escape(draft_prefix(database)) + r"\w+"):
+        shutil.rmtree(draft, ignore_errors=True)
 
 
 def remove_unpacked_columns() -> None:

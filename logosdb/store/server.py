@@ -168,6 +168,9 @@ class ServerEngine:
         with self._own_errors():
             return self._locks.is_held_by_another(lock)
 
+    def keep_private(self) -> None:
+        pass  # the server's logins decide who reads
+
     def ask(
         self, cypher: str, parameters: Mapping[str, Any], *, write: bool, timeout: float
     ) -> Answer:
