@@ -1,90 +1,118 @@
-"""The limits of a page's size and nesting."""
+"""The limits of a page, and a parse that stops where one is passed.
 
-import re
-from collections import Counter
+A page's size says little of its cost: the standard has each paragraph open all unclosed formatting
+elements again, with their attributes. So the parser itself is watched.
+"""
+
+import time
+from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
-from logosdb.dom.tree import parse_html
+from logosdb.dom.lexbor import IncrementalParser
 from logosdb.errors import PageLimitError
 
-MAX_PAGE_BYTES = 64 * 1024 * 1024
+_MIB = 2**20
+MAX_PAGE_BYTES = 64 * _MIB
 MAX_NESTING = 5_000
-TOO_LARGE = f"larger than {MAX_PAGE_BYTES // 2**20} MiB"
+MAX_NODES = 2_000_000
+MAX_ATTRIBUTES = 2_000
+MAX_TREE_BYTES = 400 * _MIB
+TOO_LARGE = f"larger than {MAX_PAGE_BYTES // _MIB} MiB"
 TOO_DEEP = f"nested deeper than {MAX_NESTING:,} elements"
+TOO_MANY_NODES = f"more than {MAX_NODES:,} nodes"
+TOO_MANY_ATTRIBUTES = f"a tag with more than {MAX_ATTRIBUTES:,} attributes"
+TOO_SLOW = "markup that takes too long to read"
 
-# Elements that are empty, or that the next of their kind closes, do not pile up by themselves.
-_FLAT = (
-    "area|base|br|col|dd|dt|embed|hr|img|input|li|link|meta|option|p|param|source|tbody|td|th|tr"
-    "|track|wbr"
-)
-_TAG = re.compile(rf"<(/?)(?!(?:{_FLAT})[\s/>])([a-z][^\s/><]*)", re.ASCII | re.IGNORECASE)
+_TREE_BYTES_OF_ANY_PAGE = 64 * _MIB
+_TREE_BYTES_FOR_A_BYTE = 100
+"""More than the densest markup takes, where no element is opened again."""
+_SECONDS_OF_ANY_PAGE = 3
+_BYTES_IN_A_SECOND = 4 * _MIB
+"""A tenth of the usual speed."""
+_MAX_ANCESTORS = 100_000_000
+"""Summed over all tags. A selector may visit each element's ancestors."""
+_USUAL_DEPTH = 64
+_UNUSUALLY_DEEP = "*" + ">*" * (_USUAL_DEPTH - 1)
 _LEVELS_FOR_A_TAG = 5  # table > tbody > tr > td > p
-_ANY_TAG = re.compile(r"<(/?[a-zA-Z][^\s/><]*)", re.ASCII)
-_FLAT_NAMES = frozenset(_FLAT.split("|"))
-_STRETCH = 6_000
-_QUICK_TAGS = 20_000
-"""However these nest, the parser is soon done with them."""
-_UNUSUALLY_DEEP = "*" + ">*" * 63
+
+_PIECE = 2 * MAX_ATTRIBUTES
+"""Too short for a tag with too many attributes."""
+_TREE_BYTES_FOR_A_PIECE = 128 * _MIB
+_SHORTEST_PARAGRAPH = len("<p>x")
+
+
+class Deadline:
+    """For what no count foresees. It goes by processor time, so a busy machine does not matter."""
+
+    def __init__(self, page_bytes: int) -> None:
+        self._end = time.thread_time() + _SECONDS_OF_ANY_PAGE + page_bytes / _BYTES_IN_A_SECOND
+        self._next_look = time.monotonic() + _SECONDS_OF_ANY_PAGE
+
+    def check(self) -> None:
+        # The wall clock is much cheaper to read.
+        if time.monotonic() > self._next_look:
+            if (left := self._end - time.thread_time()) < 0:
+                raise PageLimitError(TOO_SLOW)
+            self._next_look = time.monotonic() + left
 
 
 def parse_within_limit(html: str) -> LexborNode:
-    """The page's tree. Raises `PageLimitError` where it nests too deep."""
-    tags = html.count("<")
-    if tags > _QUICK_TAGS * 4:  # some ways to nest leave no tag unclosed
-        _check_depth(parse_html(html[: len(html) * _QUICK_TAGS // tags]))
-    if tags > _QUICK_TAGS and not _has_fewer_unclosed(html, MAX_NESTING * 2):
-        _refuse_early(html)
-    root = parse_html(html)
-    if tags > MAX_NESTING // _LEVELS_FOR_A_TAG:
+    """The tree that `parse_html` gives. Raises `PageLimitError` for a page past a limit."""
+    data = html.encode(errors="ignore")
+    with IncrementalParser() as parser:
+        _feed(parser, data)
+        root = parser.finish()
+    if data.count(b"<") > MAX_NESTING // _LEVELS_FOR_A_TAG:
         _check_depth(root)
     return root
 
 
-def _refuse_early(html: str) -> None:
-    """The parser's time grows with the square of the depth, so it must not see a deep page whole.
-
-    Unclosed tags only suggest nesting, so each time that their number doubles, the text up to
-    there is parsed and measured.
-    """
-    unclosed: Counter[str] = Counter()
-    total, next_check = 0, MAX_NESTING * 2
-    for tag in _TAG.finditer(html):
-        slash, name = tag.groups()
-        if not slash:
-            unclosed[name] += 1
-            total += 1
-            if total >= next_check:
-                _check_depth(parse_html(html[: tag.start()]))
-                next_check *= 2
-        elif unclosed[name]:
-            unclosed[name] -= 1
-            total -= 1
+def count_nodes(root: LexborNode) -> int:
+    """Elements, texts and comments. Raises `PageLimitError` for too many."""
+    count = sum(map(bool, islice(root.traverse(include_text=True), MAX_NODES + 1)))
+    if count > MAX_NODES:
+        raise PageLimitError(TOO_MANY_NODES)
+    return count
 
 
-def _has_fewer_unclosed(html: str, limit: int) -> bool:
-    """Clears ordinary pages quickly, by counting the tags of a stretch of text at a time.
+def _feed(parser: IncrementalParser, data: bytes) -> None:
+    """In pieces so short that none can take the tree far past its limit."""
+    allowed = min(_TREE_BYTES_OF_ANY_PAGE + _TREE_BYTES_FOR_A_BYTE * len(data), MAX_TREE_BYTES)
+    deadline = Deadline(len(data))
+    start = ancestors = 0
+    memory = parser.memory()
+    size, costliest = _PIECE, 1
+    while start < len(data):
+        last = start + _PIECE
+        end = data.rfind(b">", start, start + size) + 1 or data.find(b">", start, last) + 1 or last
+        parser.feed(piece := data[start:end])
+        start, before, memory = end, memory, parser.memory()
+        if (depth := parser.open_elements()) > _USUAL_DEPTH:
+            if depth > MAX_NESTING:
+                raise PageLimitError(TOO_DEEP)
+            if (ancestors := ancestors + depth * piece.count(b"<")) > _MAX_ANCESTORS:
+                raise PageLimitError(TOO_SLOW)
+        if memory > allowed:
+            raise PageLimitError(_too_costly(allowed))
+        if (attributes := parser.pending_attributes()) > MAX_ATTRIBUTES:
+            raise PageLimitError(TOO_MANY_ATTRIBUTES)
+        deadline.check()
+        # No element took more than the piece that ended its tag, and a long tag ends its piece.
+        costliest = max(costliest, memory - before)
+        reopened = costliest * parser.formatting_elements() or 1
+        paragraphs = 0 if attributes else _TREE_BYTES_FOR_A_PIECE // reopened
+        size = min(paragraphs * _SHORTEST_PARAGRAPH, _PIECE)
 
-    Their order within a stretch is unknown, so the worst is assumed.
-    """
-    unclosed: dict[str, int] = {}
-    start = total = 0
-    while start >= 0:
-        end = html.find("<", start + _STRETCH)
-        counts = Counter(_ANY_TAG.findall(html, start, end if end > 0 else len(html)))
-        start, peak = end, total
-        for name, opened in counts.items():
-            if name[0] != "/" and name.lower() not in _FLAT_NAMES:
-                before = unclosed.get(name, 0)
-                unclosed[name] = opened + max(before - counts.get("/" + name, 0), 0)
-                total += unclosed[name] - before
-                peak += opened
-        if peak >= limit:
-            return False
-    return True
+
+def _too_costly(allowed: int) -> str:
+    if allowed == MAX_TREE_BYTES:
+        return f"a tree of more than {MAX_TREE_BYTES // _MIB} MiB"
+    return "unclosed formatting elements that are opened again too often"
 
 
 def _check_depth(root: LexborNode) -> None:
+    """The parser's stack is not seen within a piece, and an element may leave it early."""
     if root.css_first(_UNUSUALLY_DEEP) is None:
         return
     level = [root]

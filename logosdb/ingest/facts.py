@@ -21,7 +21,7 @@ class PageFacts(NamedTuple):
     is_xml: bool
     data: str
     tags: int
-    """Start and end tags, which are about as many as the DOM nodes."""
+    """The nodes of its tree."""
     fragments: set[str]
     link_count: int
     links: bytes
@@ -35,7 +35,7 @@ def facts_of(page: ParsedPage) -> PageFacts:
         encoding=source.encoding,
         is_xml=source.is_xml,
         data=pack(source.body),
-        tags=source.body.count(b"<"),
+        tags=page.nodes,
         fragments=page.fragments,
         link_count=len(page.links),
         links=pickle.dumps(list(map(tuple, page.links))),

@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborNode
 
 from logosdb.dom.charsets import python_codec
 from logosdb.dom.decoding import encoding_of
-from logosdb.dom.limits import MAX_PAGE_BYTES, TOO_LARGE, parse_within_limit
+from logosdb.dom.limits import MAX_PAGE_BYTES, TOO_LARGE, Deadline, count_nodes, parse_within_limit
 from logosdb.dom.link_elements import LINK_SELECTOR, base_url, link_address
 from logosdb.dom.tree import Source
 from logosdb.dom.xml_syntax import is_xml
@@ -17,6 +17,11 @@ from logosdb.errors import PageLimitError
 from logosdb.urls import folder_of, is_web, resolve
 
 MAX_LINK_TEXT = 1_000
+MAX_LINKS = 250_000
+MAX_ADDRESSES = 100_000
+"""Different ones, fragments aside. Each may become a node."""
+MAX_LINK_CHARACTERS = 64 * 2**20
+"""Of a page's links together. A long base URL is repeated in each of them."""
 
 _NOT_PLAIN = "script, style, br, div, p, li, dt, dd, td, th, h1, h2, h3, h4, h5, h6"
 _BASE_TAG = re.compile("<base", re.IGNORECASE | re.ASCII)
@@ -42,22 +47,24 @@ class ParsedPage:
     links: list[Link]
     fragments: set[str]
     root: LexborNode
+    nodes: int
 
 
 def parse_page(
     body: bytes, url: str, content_type: str | None = None, path: str | None = None
 ) -> ParsedPage:
-    """Raises `PageLimitError` for a page that is too large or too deep."""
+    """Raises `PageLimitError` for a page past a limit."""
     if len(body) > MAX_PAGE_BYTES:
         raise PageLimitError(TOO_LARGE)
     source = Source(body, encoding_of(body, content_type), is_xml(content_type, path))
     html = source.html()
     root = parse_within_limit(html)
-    title, fragments = _title(root), _fragments(root)
+    nodes, title, fragments = count_nodes(root), _title(root), _fragments(root)
     _make_link_texts_plain(root)
     codec = python_codec(source.encoding)
     base = base_url(root, url, codec) if _BASE_TAG.search(html) else url
-    return ParsedPage(source, title, _links(root, base, codec), fragments, root)
+    links = _links(root, base, codec, Deadline(len(body)))
+    return ParsedPage(source, title, links, fragments, root, nodes)
 
 
 def _make_link_texts_plain(root: LexborNode) -> None:
@@ -72,11 +79,14 @@ def _make_link_texts_plain(root: LexborNode) -> None:
             node.insert_after(" ")
 
 
-def _links(root: LexborNode, base: str, codec: str) -> list[Link]:
+def _links(root: LexborNode, base: str, codec: str, deadline: Deadline) -> list[Link]:
     folder = folder_of(base) if is_web(base) else base
     resolved: dict[str, tuple[str | None, str | None]] = {}
-    links = []
-    for node in root.css(LINK_SELECTOR):
+    links, characters = [], 0
+    if len(found := root.css(LINK_SELECTOR)) > MAX_LINKS:
+        raise PageLimitError(f"more than {MAX_LINKS:,} links")
+    for node in found:
+        deadline.check()  # a link's text holds that of all links within it
         tag = node.tag or ""
         href = (tag == "a" and node.attributes.get("href")) or link_address(node)
         if href is None:
@@ -88,6 +98,8 @@ def _links(root: LexborNode, base: str, codec: str) -> list[Link]:
         else:
             address, fragment = href, ""
         if address not in resolved:
+            if len(resolved) == MAX_ADDRESSES:
+                raise PageLimitError(f"links to more than {MAX_ADDRESSES:,} addresses")
             resolved[address] = (
                 _remembered(address, folder, codec)
                 if _SAME_IN_FOLDER.fullmatch(address)
@@ -95,7 +107,12 @@ def _links(root: LexborNode, base: str, codec: str) -> list[Link]:
             )
         url, escaped = resolved[address]
         text = (tag == "a" and _collapse(node.text())) or _alternative_text(node)
-        links.append(Link(tag, href, text[:MAX_LINK_TEXT], url, url and (fragment or escaped)))
+        text = text[:MAX_LINK_TEXT]
+        links.append(Link(tag, href, text, url, url and (fragment or escaped)))
+        if (
+            characters := characters + len(href) + len(text) + len(url or "")
+        ) > MAX_LINK_CHARACTERS:
+            raise PageLimitError(f"links of more than {MAX_LINK_CHARACTERS // 2**20} MiB in all")
     return links
 
 
