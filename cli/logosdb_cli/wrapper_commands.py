@@ -1,13 +1,14 @@
 """Commands that learn and run wrappers."""
 
 import sys
+from collections.abc import Callable, Mapping
 from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
 
-from logosdb.row_text import to_json
+from logosdb.row_text import Rows, to_json
 from logosdb_cli.options import Db, Format, OneSite, Output, RowFormat, Sites
 from logosdb_cli.output import format_for, print_lines, print_rows
 from logosdb_cli.running import chosen_sites, database
@@ -137,17 +138,32 @@ def extract(
         wrapper = opened.wrapper(name)
         names = site if site or named else opened._names_with_content(None)
         sites = chosen_sites(opened, names, needs_one=bool(named)) or [opened.site()]
-        runs = {each.name: each.extract(wrapper, named, store=store) for each in sites}
+        own = next(row["site"] for row in opened.wrappers() if row["wrapper"] == name)
+
+        def run(take: Callable[[Rows], object], *, store: bool) -> dict[str, Any]:
+            runs = {each.name: each.extract(wrapper, named, store=store) for each in sites}
+            take(chain.from_iterable(runs.values()))
+            return {site_name: each.report() for site_name, each in runs.items()}
+
+        def drift(reports: dict[str, Any]) -> list[str]:
+            # Of all sites, only the wrapper's own and those that it fits are expected to fit it.
+            fitting = {n: r for n, r in reports.items() if site or r["matched"] or n == own}
+            return list(drift_lines(wrapper.name, fitting or reports))
+
+        # What a drifted wrapper finds must not replace good records.
+        rows: list[Mapping[str, Any]] = []
+        is_held_back = check and bool(output or store)
+        if is_held_back and (lines := drift(reports := run(rows.extend, store=False))):
+            tell("\n".join([*lines, "Nothing was written or stored."]))
+            raise typer.Exit(DRIFTED)
         columns = ("site", "page", "record", *wrapper.fields)
-        print_rows(chain.from_iterable(runs.values()), columns, format, output)
-        reports = {site_name: run.report() for site_name, run in runs.items()}
+        if is_held_back and not store:
+            print_rows(rows, columns, format, output)
+        else:
+            reports = run(lambda found: print_rows(found, columns, format, output), store=store)
         for site_name, report in reports.items():
             tell("\n".join(extraction_lines(site_name, report, stored=store)))
-        if not site:
-            # Of all sites, only the wrapper's own and those that it fits are expected to fit it.
-            own = next(row["site"] for row in opened.wrappers() if row["wrapper"] == name)
-            reports = {n: r for n, r in reports.items() if r["matched"] or n == own} or reports
-        lines = list(drift_lines(wrapper.name, reports))
+        lines = drift(reports)
         if check:
             tell(
                 "\n".join(lines) or "No drift: the wrapper finds what it found when it was learned."

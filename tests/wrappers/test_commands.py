@@ -262,3 +262,17 @@ def test_extract_goes_past_a_site_without_content(cli, tmp_path):
     assert len(result.stdout.splitlines()) == 6
     assert "want of content: 'bare'" in result.stderr
     assert "no content" in cli("extract", "hotels", "--site", "bare", code=1).stderr
+
+
+def test_drift_leaves_the_file_and_the_stored_records(shop, cli, make_site, tmp_path):
+    file, count = tmp_path / "books.csv", "MATCH (r:Record) RETURN count(r) AS n"
+    cli("extract", "books", "--check", "-o", file)
+    good = file.read_text()
+    assert good == cli("extract", "books", "--format", "csv").stdout
+    cli("ingest", make_site({"index.html": "<p>Closed"} | dict.fromkeys(redesigned(), "<p>Shut")))
+    before = cli.json("query", count)
+    for flags in ((), ("--store",)):
+        assert (
+            "Nothing was" in cli("extract", "books", "--check", "-o", file, *flags, code=3).stderr
+        )
+    assert (file.read_text(), cli.json("query", count)) == (good, before)
