@@ -4,6 +4,7 @@ import os
 import re
 import secrets
 import shutil
+import stat
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -21,6 +22,8 @@ def check_writable(path: str | os.PathLike[str]) -> None:
         raise LogosError(f"{path} is a database, and was left as it is. Choose another file.")
     if os.path.isdir(target):  # noqa: PTH112  (pathlib raises for a name that is too long)
         raise LogosError(f"Cannot write {path}: it is a folder. Name a file.")
+    if _is_read_only(target):
+        raise LogosError(f"{path} is read-only, and was left as it is. Choose another file.")
     if not (os.access(target.parent, os.W_OK) or os.access(path, os.W_OK)):
         raise LogosError(f"Cannot write {path}: its folder is missing or read-only.")
 
@@ -59,6 +62,15 @@ def temporary_folder() -> str:
         return tempfile.gettempdir()
     except OSError:
         return "the temporary folder"
+
+
+def _is_read_only(file: Path) -> bool:
+    """By its mode too: root may write anything, and a folder's owner may replace anything."""
+    with suppress(OSError):
+        return file.is_file() and not (
+            file.stat().st_mode & stat.S_IWUSR and os.access(file, os.W_OK)
+        )
+    return False
 
 
 def _is_database(file: Path) -> bool:

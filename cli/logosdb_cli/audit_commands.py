@@ -66,11 +66,6 @@ def audit(
     Links to other sites are not checked.
     """
     fatal, chosen = _checks(fail_on, "--fail-on"), _checks(check, "--check")
-    if baseline and output and baseline.resolve() == output.resolve():
-        raise typer.BadParameter(
-            "it is the baseline, whose findings would be lost. To renew it, leave out --baseline.",
-            param_hint="--output",
-        )
     with database(db) as opened:
         findings = opened.audit(
             site or None, checks=chosen and chosen + fatal, baseline=baseline, max_depth=max_depth

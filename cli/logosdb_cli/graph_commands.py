@@ -138,8 +138,6 @@ def copy(
     """Copy a whole database to either engine, with all that it holds."""
     if not (source and target):
         raise typer.BadParameter("name two databases.", param_hint="FROM TO")
-    if output and output.resolve() == Path(target).resolve():
-        raise typer.BadParameter("it takes the summary, and cannot be TO.", param_hint="--output")
     with database(source) as opened:
         summary = opened.copy(target)
         if format_for(Format(format) if format else None, output) is Format.JSON:

@@ -19,6 +19,7 @@ from logosdb_cli import (
     site_commands,
     wrapper_commands,
 )
+from logosdb_cli.file_guard import GuardedCommand
 
 # Spares the search for garbage at the exit, which takes a tenth of a short command.
 atexit.register(gc.freeze)
@@ -42,6 +43,7 @@ for panel, modules in _PANELS.items():
     for module in modules:
         for command in module.commands.registered_commands:
             command.rich_help_panel = panel
+            command.cls = GuardedCommand
         app.add_typer(module.commands)
 
 
