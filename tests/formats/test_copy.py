@@ -21,7 +21,7 @@ ADDITIONS = (
     "MATCH (e:Element {tag: 'h1'}) SET e.note = 'checked'",
     "CREATE (:Note:Old {id: 'n', name: 'A', title: 'B', type: 'memo'})"
     "-[:CITES {n: 1}]->(:Topic {id: 7, name: 'C'})",
-    "CREATE (:Topic {id: 8, name: 'alone'})",
+    "MATCH (t:Topic) CREATE (:Topic {id: 8, name: 'far'})-[:BELOW]->(t)",
     "MATCH (n:Note) MATCH (p:Page {path: 'about.html'})"
     " CREATE (n)-[:ABOUT]->(p) CREATE (n)-[:ABOUT]->(p) CREATE (p)-[:LINKS_TO]->(n)",
 )
@@ -129,7 +129,7 @@ def test_values_that_an_engine_lacks_change_form_with_a_warning(neo4j_url, make_
         session.run(
             "MATCH (p:Page) SET p.name = 'mine', p.raw = $raw, p.at = $at,"
             " p.took = duration({days: 2}), p.place = point({latitude: 1.0, longitude: 2.0})"
-            " CREATE ({text: 'no label'})",
+            " CREATE (p)-[:HAS]->({text: 'no label'})",
             raw=b"\x01\x02",
             at=datetime.datetime(2020, 1, 2, tzinfo=datetime.UTC),
         ).consume()
@@ -146,7 +146,7 @@ def test_values_that_an_engine_lacks_change_form_with_a_warning(neo4j_url, make_
 
 def test_a_value_that_cannot_be_copied_is_named(neo4j_url, tmp_path):
     (server := Cli(neo4j_url))("ingest", HOTELS, "--dom", "none")
-    server("query", "--write", "CREATE (:Note {due: date('+12000-01-01')})")
+    server("query", "--write", "MATCH (s:Site) SET s.due = date('+12000-01-01')")
     assert "'due'" in server("copy", neo4j_url, tmp_path / "copy.db", code=1).stderr
     assert not (tmp_path / "copy.db").exists()
 
@@ -157,3 +157,30 @@ def test_the_summary_goes_to_a_file_that_is_not_the_copy(tmp_path):
     cli("copy", source, copy, "-o", copy, code=2)
     assert cli("copy", source, copy, "-o", tmp_path / "summary.json").stdout == ""
     assert json.loads((tmp_path / "summary.json").read_text())["nodes"]["Page"] == 11
+
+
+def test_only_connected_nodes_leave_a_server(cli, location, make_site, tmp_path):
+    cli("ingest", make_site({"index.html": page()}))
+    for statement in (
+        "MATCH (p:Page) CREATE (p)<-[:ON]-(:Note {n: 1})-[:BY]->(:Person {n: 2})",
+        "CREATE (:Person {n: 3})-[:OWES]->(:Invoice {n: 4})",
+    ):
+        cli("query", "--write", statement)
+    told = cli("copy", location, tmp_path / "copy.db").stderr
+    rows = Cli(tmp_path / "copy.db").json("query", "MATCH (x) WHERE x.n > 0 RETURN x.n AS n")
+    copied = sorted(row["n"] for row in rows)
+    if location.endswith(".db"):
+        assert (copied, told) == ([1, 2, 3, 4], "")
+    else:
+        assert (copied, told.count("Warning")) == ([1, 2], 1)
+        assert "1 Invoice" in told
+        assert "1 Person" in told
+
+
+@pytest.mark.parametrize("mode", [0o600, 0o640])
+def test_the_copy_of_a_private_file_is_private(make_site, tmp_path, mode):
+    source, copy = tmp_path / "logos.db", tmp_path / "copy.db"
+    (cli := Cli(source))("ingest", make_site({"index.html": page()}))
+    source.chmod(mode)
+    cli("copy", source, copy)
+    assert copy.stat().st_mode & 0o777 == 0o600

@@ -18,7 +18,6 @@ KINDS: tuple[Kind, ...] = (*(node for node in NODES if node not in BOOKKEEPING),
 _IDS_AT_ONCE = 500_000
 # These are large, or have many relationships.
 _FEW_AT_ONCE = (Site, Page, Source)
-_IS_OURS = " OR ".join(f"n:{node.private_label()}" for node in NODES)
 _KIND_OF_END = " ".join(
     f"WHEN b:{node.private_label()} THEN {KINDS.index(node) if node in KINDS else -1}"
     for node in NODES
@@ -50,14 +49,15 @@ def count_all(engine: Engine) -> tuple[int, int]:
     return count("(x)") - own, count("()-[x]->()")
 
 
-def read_nodes(engine: Engine, kind: Kind) -> Iterator[list[ReadNode]]:
-    for keys in _keys(engine, kind):
+def read_nodes(engine: Engine, kind: Kind, users: list[str]) -> Iterator[list[ReadNode]]:
+    """`users` are the element ids of the nodes that users made."""
+    for keys in _keys(engine, kind, users):
         rows = engine.run(f"{_match(kind)} RETURN key, n", keys=keys)
         nodes = ((row["key"], engine.plain(row["n"])) for row in rows)
         yield [ReadNode(key, node.labels, node.properties) for key, node in nodes]
 
 
-def read_relationships(engine: Engine, kind: Kind) -> Iterator[ReadRelationship]:
+def read_relationships(engine: Engine, kind: Kind, users: list[str]) -> Iterator[ReadRelationship]:
     """Those that start at nodes of `kind`."""
     statement = (
         f"{_match(kind)} MATCH (n)-[r]->(b)"
@@ -65,7 +65,7 @@ def read_relationships(engine: Engine, kind: Kind) -> Iterator[ReadRelationship]
         " RETURN collect([key, type(r), properties(r), kind,"
         f" CASE WHEN kind = {KINDS.index(None)} THEN elementId(b) ELSE b.id END]) AS found"
     )
-    for keys in _keys(engine, kind):
+    for keys in _keys(engine, kind, users):
         for row in engine.run(statement, keys=keys):
             for start, name, properties, end_kind, end in row["found"]:
                 if end_kind >= 0:
@@ -83,10 +83,9 @@ def _match(kind: Kind) -> str:
     return f"UNWIND $keys AS key MATCH (n:{kind.private_label()} {{id: key}})"
 
 
-def _keys(engine: Engine, kind: Kind) -> Iterator[list[Any]]:
+def _keys(engine: Engine, kind: Kind, users: list[str]) -> Iterator[list[Any]]:
     if kind is None:
-        rows = engine.run(f"MATCH (n) WHERE NOT ({_IS_OURS}) RETURN elementId(n) AS key")
-        yield from batches((row["key"] for row in rows), ROWS * 4)
+        yield from batches(users, ROWS * 4)
         return
     after = -1
     while True:

@@ -1,10 +1,12 @@
 """A copy from end to end. It follows the declared kinds of node, and names none of them."""
 
 from contextlib import suppress
+from pathlib import Path
 
 from logosdb.errors import LogosError, StoreError, warn
 from logosdb.progress import Progress
 from logosdb.store.batches import ROWS, batches
+from logosdb.store.copying.own_nodes import users_nodes
 from logosdb.store.copying.reading import KINDS, count_all, read_nodes, read_relationships
 from logosdb.store.copying.unfinished import LOCK, MARK, clear_unfinished_copy
 from logosdb.store.copying.values import Converter
@@ -24,6 +26,8 @@ def copy_database(source: Store, target: Store, progress: Progress) -> CopySumma
     convert = Converter(source.engine, engine)
     writer = Writer(engine, convert)
     _refuse_if_taken(target)
+    if _is_private_file(source.engine):
+        engine.keep_private()
     if not engine.commits_at_end:
         _constrain(engine)  # the lock needs its own
     with engine.writing(LOCK, create=True):
@@ -33,7 +37,9 @@ def copy_database(source: Store, target: Store, progress: Progress) -> CopySumma
         try:
             with source.reading():
                 before = _state(source.engine)
-                summary = _transfer(source.engine, engine, writer, sum(before[1]), progress)
+                users = users_nodes(source.engine)
+                total = sum(before[1]) - users.left.total() - users.relationships_left
+                summary = _transfer(source.engine, engine, writer, users.keys, total, progress)
                 if _state(source.engine) != before:
                     raise ChangedError(
                         f"{source.engine.location} was changed during the copy, so nothing was"
@@ -45,12 +51,21 @@ def copy_database(source: Store, target: Store, progress: Progress) -> CopySumma
                 clear_unfinished_copy(engine)
             raise
         delete_abandoned(target)  # what killed writers had left in the source
-    left = sum(before[1]) - sum(summary["nodes"].values()) - summary["relationships"]
+    if users.left:
+        warn(users.warning())
+    left = total - sum(summary["nodes"].values()) - summary["relationships"]
     if left:
         warn(f"{left:,} item(s) that misuse logosdb's private labels or nodes were not copied.")
     for message in convert.warnings():
         warn(message)
     return summary
+
+
+def _is_private_file(engine: Engine) -> bool:
+    """Whether some users may not read it."""
+    return not engine.shared_with_others and not (
+        Path(engine.location).expanduser().stat().st_mode & 0o004
+    )
 
 
 def _refuse_if_taken(target: Store) -> None:
@@ -103,18 +118,18 @@ def _state(engine: Engine) -> tuple[Row, tuple[int, int]]:
 
 
 def _transfer(
-    source: Engine, target: Engine, writer: Writer, total: int, progress: Progress
+    source: Engine, target: Engine, writer: Writer, users: list[str], total: int, progress: Progress
 ) -> CopySummary:
     summary = CopySummary(source=source.location, target=target.location, nodes={}, relationships=0)
     counts, done = summary["nodes"], 0
     for kind in KINDS:
         label = kind.__name__ if kind else "other"
-        for nodes in read_nodes(source, kind):
+        for nodes in read_nodes(source, kind, users):
             writer.add_nodes(kind, nodes)
             counts[label] = counts.get(label, 0) + len(nodes)
             progress("Copying", done := done + len(nodes), total)
     for kind in KINDS:
-        for relationships in batches(read_relationships(source, kind), ROWS * 2):
+        for relationships in batches(read_relationships(source, kind, users), ROWS * 2):
             writer.add_relationships(kind, relationships)
             summary["relationships"] += len(relationships)
             progress("Copying", done := done + len(relationships), total)
