@@ -36,12 +36,16 @@ class Labelled(NamedTuple):
     labels: list[str]
 
 
-def read_labels(given: Labels) -> list[Labelled]:
+def read_labels(given: Labels, described: Iterable[str] = ()) -> list[Labelled]:
+    """Commas and semicolons part labels too, but not within one of the `described` names."""
     if isinstance(given, str | os.PathLike):
         rows = list(_file_rows(given, _LABEL_COLUMNS, "site,path,labels"))
     else:
         rows = [(f"row {number}", _from_python(row)) for number, row in enumerate(given, 1)]
-    cells = [list(filter(None, map(_tidy, row["labels"].split("|")))) for _, row in rows]
+    # A name that stands beside a | is whole, and so it is in every other row.
+    beside = (name for _, row in rows if "|" in row["labels"] for name in row["labels"].split("|"))
+    whole = {_tidy(name).casefold() for name in (*described, *beside)}
+    cells = [_labels_in(row["labels"], whole) for _, row in rows]
     # "Venue" and "venue" are one category, spelled as it was first.
     spelling = {label.casefold(): label for labels in reversed(cells) for label in labels}
     found = []
@@ -103,7 +107,7 @@ def _renamed(row: Mapping[str, str], columns: Mapping[str, tuple[str, ...]]) -> 
 def _from_python(row: Mapping[str, object]) -> dict[str, str]:
     def text(value: object) -> str:
         if isinstance(value, list | tuple | set | frozenset):
-            return "|".join(map(str, value))
+            return "".join(f"{label}|" for label in value)
         return "" if value is None or value != value else str(value)  # a data frame has NaN
 
     if not isinstance(row, Mapping):
@@ -113,6 +117,11 @@ def _from_python(row: Mapping[str, object]) -> dict[str, str]:
 
 def _tidy(name: str) -> str:
     return unicodedata.normalize("NFC", " ".join(_UNSEEN.sub("", name).split()))
+
+
+def _labels_in(cell: str, whole: set[str]) -> list[str]:
+    is_exact = "|" in cell or _tidy(cell).casefold() in whole
+    return list(filter(None, map(_tidy, re.split(r"\|" if is_exact else r"[,;\r\n]", cell))))
 
 
 def _apart(label: str, known: Mapping[str, str]) -> list[str]:

@@ -122,8 +122,10 @@ def write_link_table(graph: FlatGraph, stream: BinaryIO) -> None:
             "site": graph.pages[source]["site"],
             "target_site": graph.pages.get(target, {}).get("site"),
         }
-        return {"source": source, "target": target, **link, **sites}
+        return {"source": source, "target": target, "link_type": link["type"], **link, **sites}
 
-    columns = ["source", "target", *graph.edge_columns, "site", "target_site"]
+    # Gephi takes a column `type` for the direction, and drops its values.
+    names = ("link_type" if name == "type" else name for name in graph.edge_columns)
+    columns = ["source", "target", *names, "site", "target_site"]
     rows = (row_of(*edge) for edge in graph.edges())
     _write(stream, (line + "\n" for line in csv_lines(rows, columns)))

@@ -67,3 +67,16 @@ def test_built_in_descriptions_serve_only_labels_of_their_kind():
     found = descriptions_for(["Call for Papers", "venue", "photos"], None)
     assert list(found.values()) == [built_in["call-for-papers"], built_in["venue"], ""]
     assert not any(descriptions_for(["program", "sauna", "pool"], None).values())
+
+
+@pytest.mark.parametrize("cell", ["prices, contact", "prices;contact,", "prices\ncontact"])
+def test_labels_that_never_stand_alone_are_parted(saved, cell):
+    (row,) = read_labels(saved(f'path,labels\na.html,"{cell}"\n'))
+    assert row.labels == ["contact", "prices"]
+
+
+def test_a_name_can_hold_a_comma(saved):
+    alone = 'path,labels\na.html,"food, drink"\n'
+    assert read_labels(saved(alone), ["Food, drink"])[0].labels == ["food, drink"]
+    assert read_labels(saved(alone + 'b.html,"food, drink|x"'))[0].labels == ["food, drink"]
+    assert read_labels([{"path": "a", "labels": ["food, drink"]}])[0].labels == ["food, drink"]

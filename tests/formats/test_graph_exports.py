@@ -146,3 +146,10 @@ def test_the_published_schema_declares_all_that_an_export_has(db, cli, shared, t
         (kind,) = schema.xpath(f"//node[@id='{name}']/type/@*")
         assert (file, kind.partition("#")[2][:3]) == (published.name, tag[:3].title())
         assert set(names) <= attributes(name)
+
+
+@pytest.mark.parametrize("flags", [(), ("--merge",)])
+def test_no_column_of_links_means_something_else_to_gephi(corpus, cli, flags):
+    rows = list(csv.DictReader(io.StringIO(cli("export", "--format", "csv", *flags).stdout)))
+    assert not {name.lower() for name in rows[0]} & {"type", "kind", "id", "label", "timeset"}
+    assert "kernel" in {row["link_type"] for row in rows}

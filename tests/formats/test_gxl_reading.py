@@ -163,6 +163,9 @@ FAULTS = {
     "entity 'a'": '<!DOCTYPE gxl [<!ENTITY a "aaaa">]>' + gxl(node("A", "http://example.org/&a;")),
     "entity 'b'": '<!DOCTYPE gxl [<!ENTITY b SYSTEM "graph.xml">]>' + gxl("&b;"),
     "entity 'c'": '<!DOCTYPE gxl SYSTEM "gxl.dtd">' + gxl("&c;"),
+    "entity 'd'": '<!DOCTYPE gxl SYSTEM "gxl.dtd">' + gxl(node("A", "http://example.org/caf&d;")),
+    "entity 'e'": '<?xml version="1.0" standalone="no"?><!DOCTYPE gxl PUBLIC "a" "b">'
+    + gxl(node("&e;", "")),
     "nest more than 100": "<gxl>" + "<graph><node>" * 100_000,
     "two nodes have the id 'A'": gxl(*PAIR, PAIR[0]),
     "Title of the node 'C' must be a GXL value": gxl(

@@ -33,6 +33,9 @@ _GZIP = b"\x1f\x8b"
 _ROOT = re.compile(
     r"(?:\s++|<\?.*?\?>|<!--.*?-->)*+<(?:!DOCTYPE\s+)?(?:[\w.-]+:)?gxl(?:[\s\[/>]|\Z)", re.DOTALL
 )
+_DECLARATION = re.compile(r"(?:<\?xml\s[^>]*\?>)?")
+_ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)([^\s#&;<>]+);")
+_UNDEFINED_ENTITY = expat.errors.codes[expat.errors.XML_ERROR_UNDEFINED_ENTITY]
 
 
 class GxlError(Exception):
@@ -71,7 +74,7 @@ def _texts(path: Path, progress: Progress) -> Iterator[str]:
             decoder = codecs.getincrementaldecoder(codec := _codec(chunk))()
             while chunk:
                 text = decoder.decode(chunk)
-                yield text if unpacked else text.lstrip("\ufeff \t\r\n")
+                yield text if unpacked else _standalone(text.lstrip("\ufeff \t\r\n"))
                 unpacked += len(chunk)
                 lines += text.count("\n")
                 if unpacked > _RATIO_ALLOWANCE + MAX_RATIO * file.tell():
@@ -89,6 +92,13 @@ def _texts(path: Path, progress: Progress) -> Iterator[str]:
                 f"line {lines:,} is not in {codec}. Save it as UTF-8, or name its encoding in the"
                 " XML declaration"
             ) from error
+
+
+def _standalone(start: str) -> str:
+    """Or expat takes an unknown entity for one of the DTD's, and drops it from an attribute."""
+    return _DECLARATION.sub(
+        lambda old: '<?xml version="1.0" standalone="yes"?>' + "\n" * old[0].count("\n"), start, 1
+    )
 
 
 def _refuse_entity(name: str, *_: object) -> NoReturn:
@@ -123,6 +133,8 @@ class _Parser:
         try:
             self._expat.Parse(text, is_last)
         except expat.ExpatError as error:
+            if error.code == _UNDEFINED_ENTITY and (entity := _ENTITY.search(text)):
+                _refuse_entity(entity[1])
             if is_last:
                 raise GxlError(
                     f"it is cut off at line {error.lineno:,}. Get a whole copy"
