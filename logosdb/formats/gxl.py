@@ -6,6 +6,7 @@ Mehler, Dehmer and Gleim, "Towards Logical Hypertext Structure", section 4.1 and
 import shutil
 import tempfile
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import count
 from typing import BinaryIO
 
@@ -26,11 +27,13 @@ from logosdb.formats.gxl_markup import (
     type_of,
     value,
 )
+from logosdb.formats.private_pages import private_pages
 from logosdb.progress import Progress
 from logosdb.store.details import read_details, read_evidence, read_redirects
 from logosdb.store.engine import Row, Run
 from logosdb.store.links import StoredLink, read_links, read_target_anchors, read_urls
 from logosdb.store.pages import (
+    Digest,
     NoContentError,
     PageFinder,
     StoredPage,
@@ -80,20 +83,40 @@ class _HyperGraph:
         self._site = site
         self._next_numbers = numbers
         finder = PageFinder(run, site)
-        self._pages, self._root = finder.pages, finder.root
-        self._urls = read_urls(run, site.id)
+        # Of a private page, only its place in the kernel is written, if it has one.
+        self._private = private_pages(run, finder.pages)
+        self._pages = [
+            replace(page, title=None) if page.id in self._private else page
+            for page in finder.pages
+            if page.id not in self._private or page.level is not None
+        ]
+        self._root = next(page for page in self._pages if page.id == finder.root.id)
+        private_urls = self._linked_only_in_private()
+        self._urls = [url for url in read_urls(run, site.id) if url.id not in private_urls]
         self._numbers = {page.id: next(numbers) for page in self._pages}
         self._ids = {page_id: f"Page{number}" for page_id, number in self._numbers.items()}
         self._ids |= {url.id: f"Url{next(numbers)}" for url in self._urls}
         self._details = read_details(run, Page, self._numbers, STORED_AS_IS[Page])
         for page_id, evidence in read_evidence(run, site.id).items():
-            self._details[page_id]["parent_evidence"] = evidence
+            self._details.get(page_id, {})["parent_evidence"] = evidence
         self._fragments = read_target_anchors(run, self._pages)
         self._target_ids = {
             (page_id, fragment): f"Anchor{self._numbers[page_id]}_t{number}"
             for page_id, fragments in self._fragments.items()
             for number, fragment in enumerate(fragments)
         }
+
+    def _linked_only_in_private(self) -> set[int]:
+        def targets(pages: list[StoredPage]) -> set[int]:
+            return {link.target_id for _, links in read_links(self._run, pages) for link in links}
+
+        found = targets(list(self._private.values()))
+        return found and found - targets([p for p in self._pages if p.id not in self._private])
+
+    def _public(self, page: StoredPage, links: list[StoredLink]) -> list[StoredLink]:
+        if page.id in self._private:
+            return [link._replace(text="", href="") for link in links if link.type == "kernel"]
+        return [link for link in links if link.target_id in self._ids]
 
     def write(self, stream: BinaryIO, graph_id: str, dom: bool, progress: Progress) -> None:
         run, pages = self._run, self._pages
@@ -105,8 +128,11 @@ class _HyperGraph:
             strict=True,
         )
         with tempfile.TemporaryFile() as rels:  # they follow the nodes, as in the paper
-            for done, ((page, links), (_, content), (_, segments)) in enumerate(each, 1):
-                number = self._numbers[page.id]
+            for done, ((page, stored), (_, whole), (_, cut)) in enumerate(each, 1):
+                number, links = self._numbers[page.id], self._public(page, stored)
+                content, segments = (
+                    (Digest([], []), []) if page.id in self._private else (whole, cut)
+                )
                 digest, dom_graph = content_of(run, page, content, number, dom=dom)
                 parts = [self._open_page(page), digest, *self._anchor_graph(page, links)]
                 parts += [*segment_graph(segments, number), *dom_graph, "</node>\n"]
@@ -157,6 +183,8 @@ class _HyperGraph:
 
     def _compounds(self) -> Iterator[str]:
         for compound in read_compounds(self._run, self._site.id):
+            if not self._private.keys().isdisjoint([compound.leader_id, *compound.page_ids]):
+                continue
             parts = sorted(compound.page_ids, key=self._numbers.__getitem__)
             content = attr("Category", string(compound.category))
             content += attr("LeaderID", string(self._ids[compound.leader_id]))

@@ -41,8 +41,8 @@ def href_of(start: Document, part: Part, fragment: str | None = None) -> str:
 
 class Addresses:
     def __init__(self, plan: Plan, urls: Mapping[int, StoredUrl], originals: Originals) -> None:
-        self.copies: dict[str, Path] = {}
-        """By their names in the built site, the files to copy."""
+        self.copies: dict[str, Path | bytes] = {}
+        """By their names in the built site, the files to copy, or what is safe of them."""
         self.not_copied: set[str] = set()
         self.broken: set[str] = set()
         """The URLs that led nowhere in the old site too."""

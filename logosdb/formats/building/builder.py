@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from logosdb.errors import LogosError
 from logosdb.formats.building.addresses import Addresses
 from logosdb.formats.building.choices import Outline, choose, pieces_of
 from logosdb.formats.building.design import Design
@@ -14,6 +15,7 @@ from logosdb.formats.building.originals import Originals, source_folder
 from logosdb.formats.building.plan import Piece, Plan
 from logosdb.formats.building.reading import OldSite
 from logosdb.formats.building.views import Views
+from logosdb.formats.private_pages import private_pages
 from logosdb.progress import Progress
 from logosdb.store.engine import Run
 from logosdb.store.links import read_urls
@@ -49,10 +51,16 @@ def render_site(
     progress: Progress,
 ) -> Built:
     """Hands every file to `output`."""
-    site, pages, root = finder.site, finder.pages, finder.root
+    site, root, private = finder.site, finder.root, private_pages(run, finder.pages)
+    if root.id in private:
+        raise LogosError(
+            f"The root, {root.path}, is a hidden file or holds server-side code, and cannot be"
+            " published. Crawl the running site, or name another with `logosdb derive --root PAGE`."
+        )
+    pages = [page for page in finder.pages if page.id not in private]
     scope = Scope(site.scope)
     choices = choose(pages, read_categories(run, site.id), wishes.layout, wishes.categories)
-    old = OldSite(run, finder)
+    old = OldSite(run, pages)
 
     def pieces(page: StoredPage) -> list[Piece]:
         parts = old.split(page)

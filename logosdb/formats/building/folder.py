@@ -12,8 +12,8 @@ from pydantic import BaseModel, ValidationError
 
 from logosdb.dom.decoding import decode_plain
 from logosdb.errors import LogosError, warn
-from logosdb.files import whole_file
-from logosdb.formats.building.names import MANIFEST, folders_above
+from logosdb.files import check_writable, whole_file
+from logosdb.formats.building.names import MANIFEST, WELL_KNOWN, folders_above
 
 
 class _Manifest(BaseModel):
@@ -84,6 +84,8 @@ class OutputFolder:
         stale = sorted(self._old.keys() - self._new.keys())
         removed = set(filter(self._is_ours, stale))
         obstacles = {found for name in self._changed if (found := self._obstacle(name, removed))}
+        for name in filter(self._digest_now, (*self._changed, *removed)):
+            check_writable(self._folder / name)
         self._folder.mkdir(parents=True, exist_ok=True)
         if self._changed:
             both = {name: [*self._old.get(name, []), self._new[name]] for name in self._changed}
@@ -139,7 +141,7 @@ class OutputFolder:
 
 
 def _stays_inside(name: str) -> bool:
-    steps = name.split("/")
+    steps = [step for step in name.split("/") if step != WELL_KNOWN]
     return not any(not step or step[0] == "." or {"\\", ":", "\0"} & {*step} for step in steps)
 
 

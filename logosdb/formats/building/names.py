@@ -13,6 +13,7 @@ MANIFEST = ".logosdb-build.json"
 STYLESHEET = "logosdb.css"
 
 _PAGE_SUFFIXES = (".html", ".htm", ".shtml")
+WELL_KNOWN = ".well-known"
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f-\x9f<>:"/\\|?*\ud800-\udfff\ufffe\uffff]|^[. ]|[. ]$')
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)
 _NAME_BYTES = 200
@@ -40,7 +41,7 @@ def safe_path(steps: Sequence[str]) -> str:
 
 
 def _safe_step(step: str) -> str:
-    safe = _UNSAFE.sub("_", step) or "_"
+    safe = step if step == WELL_KNOWN else _UNSAFE.sub("_", step) or "_"
     if _DEVICE.match(safe):
         safe = "_" + safe
     return safe if len(safe.encode()) <= _NAME_BYTES else _marked(safe, step)

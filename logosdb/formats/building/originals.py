@@ -8,14 +8,21 @@ from urllib.parse import unquote
 
 from logosdb.dom.sniffing import HEAD_BYTES, begins_as_html
 from logosdb.dom.tree import Source
+from logosdb.formats.building.active_xml import without_scripts
+from logosdb.privacy import has_server_code, is_hidden
 from logosdb.store.pages import StoredPage
 from logosdb.store.sites import StoredSite
 from logosdb.urls import Scope
 
 # Copied, these would be markup that nobody has sanitised, or a program that a server runs.
 _ACTIVE = re.compile(
-    r"\.([sxpm]?html?|xht|php\d?|phar|aspx?|ashx|jspx?|cfm|cgi)(\.|$)", re.IGNORECASE
+    r"\.((?:[sxpmr]|cs|vb)?html?|xht|mht|hta|swf|svgz|xslt?|php\d?|phps|pht|phar|as[aph]x?|as[cm]x"
+    r"|jsp[xf]?|cf[mc]|f?cgi|erb)(?![a-z0-9])",
+    re.IGNORECASE,
 )
+# A browser opens these as documents, and runs their scripts.
+_XML = re.compile(r"\.(svg|xml|rss|atom|rdf|mml|xsd|xul)(?![a-z0-9])", re.IGNORECASE)
+_SEARCHED_BYTES = 16 * 2**20
 
 
 def source_folder(site: StoredSite, sample: Iterable[tuple[StoredPage, Source]]) -> Path | None:
@@ -63,21 +70,38 @@ class Originals:
             return False
         return not os.path.lexists(self._folder / path.lstrip("/"))
 
-    def file(self, path: str, name: str) -> Path | None:
+    def file(self, path: str, name: str) -> Path | bytes | None:
         """What to copy to `name`."""
-        if _ACTIVE.search(name.rpartition("/")[2]):
+        last = name.rpartition("/")[2]
+        if _ACTIVE.search(last) or is_hidden(path):
             return None
         file = _file_in(self._folder, path) if self._folder else self._earlier(name)
         head = _read(file, HEAD_BYTES) if file else None
-        return None if head is None or begins_as_html(head) else file
+        if file is None or head is None or begins_as_html(head):
+            return None
+        is_text = b"\0" not in head and not head.startswith(b"%PDF")
+        if is_text and has_server_code(last, _read(file, _SEARCHED_BYTES) or b""):
+            return None
+        if _XML.search(last) or b"<svg" in head:
+            return _inert(file, last)
+        return file
+
+
+def _inert(file: Path, name: str) -> Path | bytes | None:
+    """A drawing is worth having without its scripts. Other XML is copied whole or not at all."""
+    data = _read(file) or b""
+    safe = without_scripts(data)
+    if safe is data or (safe is None and "." in name and not _XML.search(name)):
+        return file  # the latter only quotes SVG, as a style sheet may
+    return safe if name.lower().endswith(".svg") else None
 
 
 def _file_in(folder: Path, path: str) -> Path | None:
     """Never a hidden file, nor one that `..` or a symbolic link puts outside the folder."""
     try:
         file = (folder / path).resolve()
-        is_hidden = any(step.startswith(".") for step in file.relative_to(folder).parts)
-        return file if file.is_file() and not is_hidden else None
+        is_public = not is_hidden(file.relative_to(folder).as_posix())
+        return file if file.is_file() and is_public else None
     except (OSError, RuntimeError, ValueError):
         return None
 

@@ -10,7 +10,7 @@ from logosdb.formats.building.plan import ALL_NODES
 from logosdb.store.engine import Run
 from logosdb.store.link_texts import read_link_texts
 from logosdb.store.links import StoredLink, read_links, read_target_anchors
-from logosdb.store.pages import PageFinder, StoredPage, read_sources
+from logosdb.store.pages import StoredPage, read_sources
 from logosdb.template.learning import learn_template
 from logosdb.template.template import PageParts
 from logosdb.urls import resolve
@@ -25,13 +25,13 @@ class OldPage:
 
 
 class OldSite:
-    def __init__(self, run: Run, finder: PageFinder) -> None:
+    def __init__(self, run: Run, pages: list[StoredPage]) -> None:
         self._run = run
-        self._pages = {page.id: page for page in finder.pages}
-        self._template = learn_template(run, finder.pages)
-        texts = read_link_texts(run, finder.pages)
-        self.labels = page_labels(finder.pages, texts, self._heading)
-        self.linked_fragments = read_target_anchors(run, finder.pages)
+        self._pages = {page.id: page for page in pages}
+        self._template = learn_template(run, pages)
+        texts = read_link_texts(run, pages)
+        self.labels = page_labels(pages, texts, self._heading)
+        self.linked_fragments = read_target_anchors(run, pages)
         self.menu_places = {
             (link.target_id, link.fragment) for link in texts if link.fragment and link.sources > 2
         }
