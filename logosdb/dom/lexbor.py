@@ -26,7 +26,8 @@ def _function(name: str, result: Any, arguments: int = 1) -> Any:
 def _structure(fields: str) -> Any:
     """Each field is a pointer or a size."""
     declared = [(name, c_size_t) for name in fields.split()]
-    return type("Structure", (ctypes.Structure,), {"_fields_": declared}).from_address
+    structure: Any = type("Structure", (ctypes.Structure,), {"_fields_": declared})
+    return structure.from_address
 
 
 _create = _function("lxb_html_parser_create", c_void_p, 0)
