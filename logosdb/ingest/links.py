@@ -18,7 +18,7 @@ from logosdb.urls import folder_of, is_web, resolve
 
 MAX_LINK_TEXT = 1_000
 MAX_LINKS = 250_000
-MAX_ADDRESSES = 100_000
+MAX_URLS = 100_000
 """Different ones, fragments aside. Each may become a node."""
 MAX_LINK_CHARACTERS = 64 * 2**20
 """Of a page's links together. A long base URL is repeated in each of them."""
@@ -98,8 +98,6 @@ def _links(root: LexborNode, base: str, codec: str, deadline: Deadline) -> list[
         else:
             address, fragment = href, ""
         if address not in resolved:
-            if len(resolved) == MAX_ADDRESSES:
-                raise PageLimitError(f"links to more than {MAX_ADDRESSES:,} addresses")
             resolved[address] = (
                 _remembered(address, folder, codec)
                 if _SAME_IN_FOLDER.fullmatch(address)
@@ -113,6 +111,8 @@ def _links(root: LexborNode, base: str, codec: str, deadline: Deadline) -> list[
             characters := characters + len(href) + len(text) + len(url or "")
         ) > MAX_LINK_CHARACTERS:
             raise PageLimitError(f"links of more than {MAX_LINK_CHARACTERS // 2**20} MiB in all")
+    if len(resolved) > MAX_URLS and len({url for url, _ in resolved.values()}) > MAX_URLS:
+        raise PageLimitError(f"links to more than {MAX_URLS:,} URLs")
     return links
 
 

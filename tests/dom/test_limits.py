@@ -72,6 +72,7 @@ COSTLY = {
     "attributes": (lambda: "<p" + "".join(f" a{n}='>'" for n in range(40_000)), "2,000 attributes"),
     "stray end tags": (lambda: "<div>" * 4_900 + "</x>" * 100_000, "too long"),
     "links": (lambda: "<a href=x>" * 250_001, "250,000 links"),
+    "URLs": (lambda: "".join(f"<a href={n}>" for n in range(100_001)), "100,000 URLs"),
     "base": (lambda: f"<base href={'x' * 99_000}/>" + "<a href=y>" * 1_000, "64 MiB in all"),
 }
 
