@@ -13,10 +13,11 @@ from logosdb.ingest.claims import Claims
 from logosdb.ingest.gxl.reading import read_gxl
 from logosdb.ingest.gxl.sites import GxlSite
 from logosdb.ingest.gxl.spool import Spool
-from logosdb.ingest.options import IngestOptions, SourceOptions
-from logosdb.ingest.sources import Sources
+from logosdb.ingest.options import IngestOptions
+from logosdb.ingest.settings import Settings
+from logosdb.ingest.sources import Sources, source_options
 from logosdb.ingest.summary import replacement_notes
-from logosdb.loading import AUTO_DOM_NODES, load
+from logosdb.loading import load, wants_dom
 from logosdb.progress import Progress, reported
 from logosdb.store.copies import SiteCopy
 from logosdb.store.details import set_details, set_evidence
@@ -24,7 +25,7 @@ from logosdb.store.pages import read_pages
 from logosdb.store.replacing import replacing
 from logosdb.store.rules import write_rules
 from logosdb.store.segments import write_content
-from logosdb.store.sites import read_stats
+from logosdb.store.sites import as_text, read_stats
 from logosdb.store.store import Store
 from logosdb.store.subgraphs import expand
 from logosdb.structure.kernel import check_kernel, derive, impose
@@ -42,27 +43,27 @@ def load_with_gxl(
     progress: Progress,
 ) -> IngestSummary:
     """The GXL files are checked first and stored last, after the other sources."""
-    kernel, dom = options.get("kernel"), options.get("dom") or "auto"
-    check_kernel(kernel or "bfs")
+    check_kernel(options.get("kernel") or "bfs")
     store.exists()
     claims = Claims(store, bool(options.get("replace")))
     summary = IngestSummary(sites=[], sources=[], warnings=[])
     try:
         with closing(Spool()) as spool:
-            keys = wanted.options.keys
-            files = [read_gxl(path, spool, keys, progress) for path in wanted.graphs.values()]
-            sites = [site for file in files for site in file.sites]
-            _apply(wanted.options, kernel, sites)
-            for site in sites:
-                claims.claim(site.name, site.source, complete=site.complete)
-                claims.reserved[site.name] = site.source
+            files, sites = [], []
+            for path in wanted.graphs.values():
+                settings = wanted.settings(store, "gxl", as_text(str(path.resolve())))
+                files.append(read_gxl(path, spool, source_options(settings).keys, progress))
+                sites += [(site, settings) for site in files[-1].sites]
+            _check_one_site(wanted, len(sites))
+            sites = [(site, _apply(store, claims, site, settings)) for site, settings in sites]
             if others := [each for each in sources if os.fspath(each) not in wanted.graphs]:
                 summary = load(store, others, options, progress, claims)
-            nodes = sum(node.dom_nodes for site in sites for node in site.nodes)
-            with_dom = dom == "all" or (dom == "auto" and nodes <= AUTO_DOM_NODES)
-            run = _Run(store, claims, progress, with_dom, summary["warnings"])
+            nodes = sum(node.dom_nodes for site, _ in sites for node in site.nodes)
             with store.writing(create=True):
-                summary["sites"] += map(run.store_site, sites)
+                for site, settings in sites:
+                    with_dom = wants_dom(settings, nodes)
+                    run = _Run(store, claims, progress, with_dom, summary["warnings"])
+                    summary["sites"].append(run.store_site(site, settings))
     except (OSError, sqlite3.OperationalError) as error:
         raise LogosError(
             f"Cannot go on: {error}. Check the file, and the room in {temporary_folder()}."
@@ -72,30 +73,44 @@ def load_with_gxl(
     return summary
 
 
-def _apply(options: SourceOptions, kernel: str | None, sites: list[GxlSite]) -> None:
-    """Let the options overrule the files. Another root or kernel means deriving anew."""
-    if len(sites) > 1 and (options.site or options.root):
-        flag = "--site" if options.site else "--root"
-        raise SourceError(f"{flag} is for one site, and the GXL has {len(sites):,}. Leave it out.")
-    for site in sites:
-        site.name = options.site or site.name
-        if options.root is not None and (root := _place_of(options.root, site)) != site.root:
+def _check_one_site(wanted: Sources, count: int) -> None:
+    for name in ("site", "root"):
+        if count > 1 and name in wanted.given:
+            raise SourceError(f"--{name} is for one site, and the GXL has {count:,}. Leave it out.")
+
+
+def _apply(store: Store, claims: Claims, site: GxlSite, of_file: Settings) -> Settings:
+    """Let the options overrule the file. Another root or kernel means deriving anew."""
+    if site.source not in claims.reserved.values():  # a name from before is one site's
+        site.name = of_file.options.get("site", site.name)
+    settings = of_file.for_site(
+        store.run, claims.claim(site.name, site.source, complete=site.complete)
+    )
+    claims.reserved[site.name] = site.source
+    if (name := settings.options.get("root")) is not None:
+        root = _place_of(name, site)
+        if root is None and "root" in settings.given:
+            raise SourceError(
+                f"--root names no page of the site {site.name!r}: {name!r}."
+                f" Give a URL or a path, such as {site.paths[0]!r}."
+            )
+        if root in (None, site.root):
+            settings.reused.pop("root", None)
+        else:
             site.root = root
             site.forget_kernel()
-        if kernel is not None and kernel != site.kernel:
-            site.kernel = kernel
-            site.forget_kernel()
+    if (kernel := settings.options.get("kernel")) not in (None, site.kernel):
+        site.kernel = kernel
+        site.forget_kernel()
+    return settings
 
 
-def _place_of(name: str, site: GxlSite) -> int:
+def _place_of(name: str, site: GxlSite) -> int | None:
     url = resolve(name, site.scope)
     for place, (node, path) in enumerate(zip(site.nodes, site.paths, strict=True)):
         if name == path or url == node.uri:
             return place
-    raise SourceError(
-        f"--root names no page of the site {site.name!r}: {name!r}."
-        f" Give a URL or a path, such as {site.paths[0]!r}."
-    )
+    return None
 
 
 @dataclass
@@ -106,7 +121,7 @@ class _Run:
     with_dom: bool
     warnings: list[str]
 
-    def store_site(self, site: GxlSite) -> SiteSummary:
+    def store_site(self, site: GxlSite, settings: Settings) -> SiteSummary:
         store, run = self.store, self.store.run
         properties = {
             "name": site.name,
@@ -119,6 +134,7 @@ class _Run:
             old = self.claims.claim(site.name, site.source, complete=site.complete)
             with replacing(store, properties, old) as replacement:
                 root = self._fill(replacement.copy, site)
+                settings.write(run, replacement.copy.id, is_whole=site.complete)
             stats = read_stats(run, replacement.copy.id)
         found: dict[str, int] = dict(stats["links"].items())
         if changed := sum(max(0, n - found[kind]) for kind, n in site.stated_types.items()):
@@ -127,7 +143,7 @@ class _Run:
                 " gives them, since a link's type follows from the kernel."
             )
         lacking = sum(not node.dom_nodes for node in site.nodes)
-        return SiteSummary(
+        summary = SiteSummary(
             site=site.name,
             root=site.nodes[root].uri,
             root_guessed=site.root is None,
@@ -137,9 +153,12 @@ class _Run:
             complete=site.complete,
             dom=self.with_dom and lacking < len(site.nodes),
             replaced=old is not None,
-            notes=replacement_notes(replacement),
+            notes=settings.notes() + replacement_notes(replacement),
             without_content=lacking,
         )
+        if settings.reused:
+            summary["reused"] = settings.reused
+        return summary
 
     def _fill(self, copy: SiteCopy, site: GxlSite) -> int:
         """Returns the root's place among the pages."""

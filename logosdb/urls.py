@@ -36,6 +36,14 @@ CREDENTIALS = re.compile(r"(https?://)([^/@]*)@")
 
 # With a short value, these as often number a story or a conference's session.
 _SESSION_HASH = re.compile(r"sid=[0-9a-f]{32}|session_id=[0-9a-z]{16,}", re.IGNORECASE)
+_SECRET_PARAMETER = re.compile(
+    r"(?![^=]*page)[^=]*(?:token|secret|passw(?:or)?d|signature|credential|sess(?:ion)?id"
+    r"|(?:api|access|auth|private)[-_]?key)=.+"
+    r"|(?:auth|authorization|jwt|pwd|pass|passcode|sig|otp|bearer)=.+"
+    # With a short value, these as often say which page is meant.
+    r"|key=.{8,}|(?:code|ticket|sid|session|session_id|access|hmac)=(?=.*\d).{16,}",
+    re.IGNORECASE,
+)
 _WEB_URL = re.compile(r"https?://(?:[^/@]*@)?([^/]*)([^#]*)")
 _PATH_PARAMETER = re.compile(r";([^;/]*=[^;/]*)")
 _ESCAPE_OR_UNSAFE = re.compile(r"%[0-9A-Fa-f]{2}|[|^\[\]]")
@@ -73,7 +81,7 @@ def web_url(text: str, what: str) -> str:
     url = resolve(text)
     if url is None or not is_web(url):
         raise SourceError(f"{what} must be a URL that begins with http:// or https://: {text!r}")
-    return without_credentials(without_fragment(url))
+    return without_secrets(without_credentials(without_fragment(url)))
 
 
 # What follows takes URLs as `resolve` returns them.
@@ -90,6 +98,20 @@ def without_fragment(url: str) -> str:
 def without_credentials(url: str) -> str:
     found = CREDENTIALS.match(url) if "@" in url else None
     return found[1] + url[found.end() :] if found else url
+
+
+def secret_parameters(url: str) -> list[str]:
+    """Those of the query that look like credentials, each as `name=value`."""
+    query = without_fragment(url).partition("?")[2] if is_web(url) else ""
+    return [each for each in query.split("&") if _SECRET_PARAMETER.fullmatch(each)]
+
+
+def without_secrets(url: str) -> str:
+    if not (secrets := secret_parameters(url)):
+        return url
+    path, _, query = without_fragment(url).partition("?")
+    rest = "&".join(each for each in query.split("&") if each not in secrets)
+    return f"{path}?{rest}" if rest else path
 
 
 def origin_of(url: str) -> str:

@@ -54,20 +54,27 @@ def ingest(
         str | None, _option("The URL prefix of the site's pages.", "URL", None)
     ] = None,
     partial: Annotated[
-        bool, _flag("--partial", "Links to files that the folder lacks are unvisited, not broken.")
-    ] = False,
+        bool | None,
+        _flag("--partial", "Links to files that the folder lacks are unvisited, not broken."),
+    ] = None,
     kernel: Annotated[
         Kernel | None,
         _option("How to derive the hierarchy. Default: bfs, or what a GXL file holds.", None, None),
     ] = None,
     dom: Annotated[
-        Literal["auto", "all", "none"],
-        _option("Store DOM subgraphs; auto does up to about 200,000 nodes.", None, None),
-    ] = "auto",
+        Literal["auto", "all", "none"] | None,
+        _option("Store DOM subgraphs. Default: auto, up to about 200,000 nodes.", None, None),
+    ] = None,
     replace: Annotated[
         bool,
-        _flag("--replace", "Overwrite a site from another source, or a complete one with a part."),
+        _flag("--replace", "Store what was read, whatever the stored site was or would lose."),
     ] = False,
+    forget: Annotated[
+        list[str] | None,
+        _option(
+            "Do not reuse this option of the last ingest, such as scope; or all.", "OPTION", None
+        ),
+    ] = None,
     format: Annotated[SummaryFormat | None, _option("Of the summary.", None, None)] = None,
     output: Output = None,
     ignore_param: Annotated[
@@ -88,8 +95,9 @@ def ingest(
     include: Annotated[list[str] | None, _option("Fetch only URLs that match.", "PATTERN")] = None,
     exclude: Annotated[list[str] | None, _option("Fetch no URL that matches.", "PATTERN")] = None,
     sitemaps: Annotated[
-        bool, _flag("--sitemaps", "Also fetch what the sitemaps list, to find orphans.", _CRAWL)
-    ] = False,
+        bool | None,
+        _flag("--sitemaps", "Also fetch what the sitemaps list, to find orphans.", _CRAWL),
+    ] = None,
     header: Annotated[
         list[str] | None, _option("Sent to this site alone, and not stored.", "'NAME: VALUE'")
     ] = None,
@@ -117,6 +125,7 @@ def ingest(
             kernel=kernel.value if kernel else None,
             dom=dom,
             replace=replace,
+            forget=forget,
             ignore_params=ignore_param,
             keep_params=keep_param,
             max_pages=max_pages,

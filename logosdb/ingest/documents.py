@@ -14,6 +14,8 @@ WHOLE_REPLIES = range(200, 204)
 """The statuses whose body is the thing itself, and so may be a page."""
 REDIRECTS = (301, 302, 303, 307, 308)
 """The statuses whose `Location` a browser follows. It shows the body of a 300."""
+SERVER_CODE = "server-side code"
+EXCLUDED = "excluded"
 
 
 class Kind(StrEnum):
@@ -47,6 +49,13 @@ class Document:
     """A file's path in its folder."""
     facts: "Callable[[], PageFacts] | None" = field(default=None, compare=False)
     """Where the source has already parsed the page."""
+    stale_reason: str | None = None
+    """For a stored copy that stands in for a page: why the page could not be read."""
+
+    @property
+    def is_left_out(self) -> bool:
+        """Whether an option of the user's kept it from being fetched."""
+        return self.reason == EXCLUDED or "--" in (self.reason or "")  # the others name their flag
 
 
 class Tally:
@@ -83,6 +92,18 @@ class SiteSource:
     """For a folder: a file that is not there is unvisited, not broken."""
     redirects_elsewhere: Mapping[str, Document] = field(default_factory=dict)
     """Redirects by URL that are out of scope, and may lead back into it."""
+    only_failures: bool = False
+    """True where it is incomplete only by pages that failed, for which stored ones can stand in."""
+    unread_folders: list[str] = field(default_factory=list)
+    """Paths, each with a slash at its end."""
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether the source was read to its end, though some pages may have failed."""
+        return self.complete or self.only_failures
+
+    def lacks_unread_pages(self) -> None:
+        self.only_failures, self.complete = self.is_whole, False
 
 
 @dataclass(slots=True)
@@ -99,4 +120,8 @@ class Reading:
     skipped: Tally = field(default_factory=Tally)
     warnings: list[str] = field(default_factory=list)
     finish: Callable[[], None] | None = None
-    """Called when what was read is needed no more: as a rule, once it is in the database."""
+    """Called once what was read is in the database."""
+    forget: Callable[[], None] | None = None
+    """Called where what was read is not to be used again."""
+    is_private: bool = False
+    """Whether it was read with a login."""

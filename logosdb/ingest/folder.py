@@ -10,32 +10,71 @@ from logosdb.dom.limits import MAX_PAGE_BYTES, TOO_LARGE
 from logosdb.dom.sniffing import HEAD_BYTES, begins_as_html, is_binary
 from logosdb.errors import SourceError
 from logosdb.ingest.archive import is_archive
-from logosdb.ingest.documents import Document, Kind, Reading, SiteSource, Tally
-from logosdb.ingest.mirrors import File, read_mirror
+from logosdb.ingest.documents import SERVER_CODE, Document, Kind, Reading, SiteSource, Tally
+from logosdb.ingest.mirrors import File, MirrorSite, read_mirror
 from logosdb.ingest.options import SourceOptions
+from logosdb.privacy import SCRIPT_SUFFIX, has_server_code, is_hidden
 from logosdb.progress import Progress
-from logosdb.urls import Scope, without_index_file
+from logosdb.urls import Scope, host_of, without_index_file
 
 _HTML_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml")
-_SCRIPT_SUFFIX = re.compile(r"\.(php\d?|phtml|aspx?|ashx|jspx?|jsf|cfm|cgi|pl|do|action)")
+_NOT_UTF8 = re.compile("%([89A-F][0-9A-F])")
+_NAMED = 20
 # What a browser leaves unescaped in a path.
 _SAFE_IN_PATH = "/!$&'()*+,;=:@"
 
 
 def read_folder(folder: Path, options: SourceOptions, progress: Progress) -> Reading:
     top = folder.resolve()
-    name = options.site or printable_path(Path(os.path.abspath(folder)).name) or "site"  # noqa: PTH100
-    base_url = _as_folder(options.base_url) if options.base_url else _default_base_url(name)
+    name = options.site or folder_name(folder)
+    published = options.base_url or options.former_base_url
+    base_url = _as_folder(published) if published else default_base_url(name)
+    unread: list[str] = []
     reading = Reading(printable_path(str(folder)), "files", 0, [])
     files = []
-    for real, raw_path in _files(top, reading.skipped):
+    for real, raw_path in _files(top, reading.skipped, unread):
         url = base_url + quote(os.fsencode(raw_path), safe=_SAFE_IN_PATH)
         path = printable_path(raw_path)
         files.append(File(real, path, _document(real, url, path)))
         progress("Listing files", len(files), None)
     reading.seen = len(files) + sum(reading.skipped.counts.values())
-    if read_mirror(top, files, options, reading):
-        return reading
+    if not read_mirror(top, files, options, reading):
+        _read_plain(top, name, base_url, files, options, reading)
+    for site in reading.sites:
+        site.unread_folders = _paths_in(site, unread)
+        if site.unread_folders or any(map(_is_unreadable, site.documents)):
+            site.lacks_unread_pages()
+    reading.warnings += [f"Cannot read {path} in {reading.source}." for path in unread[:_NAMED]]
+    return reading
+
+
+def folder_name(folder: Path) -> str:
+    return printable_path(Path(os.path.abspath(folder)).name) or "site"  # noqa: PTH100
+
+
+def url_of_file(base_url: str, path: str) -> str:
+    """`path` is as `printable_path` gives it."""
+    raw_path = _NOT_UTF8.sub(lambda found: chr(0xDC00 + int(found[1], 16)), path)
+    is_undone = printable_path(os.fsdecode(os.fsencode(raw_path))) == path
+    return base_url + quote(os.fsencode(raw_path if is_undone else path), safe=_SAFE_IN_PATH)
+
+
+def _paths_in(site: SiteSource, paths: list[str]) -> list[str]:
+    """Paths in the folder, as those in a site that may be a part of it."""
+    if not isinstance(site, MirrorSite):
+        return paths
+    mirror, host = site.mirror, host_of(site.scope.prefix)
+    places = (mirror.inside + path for path in paths)
+    return [
+        mirror.path_in_site(place)
+        for place in places
+        if host_of(mirror.likely_url(place) or "") == host
+    ]
+
+
+def _read_plain(
+    top: Path, name: str, base_url: str, files: list[File], options: SourceOptions, reading: Reading
+) -> None:
     _refuse_folder_of_archives(reading.source, files)
     scope = Scope(options.scope or base_url)
     source = printable_path(str(top))
@@ -46,7 +85,6 @@ def read_folder(folder: Path, options: SourceOptions, progress: Progress) -> Rea
         else:
             reading.skipped.add("out of scope", file.path)
     reading.sites.append(site)
-    return reading
 
 
 def _refuse_folder_of_archives(folder: str, files: list[File]) -> None:
@@ -61,7 +99,11 @@ def _refuse_folder_of_archives(folder: str, files: list[File]) -> None:
 
 def is_loss(file: Document) -> bool:
     """Whether a file that is no page might have been one, had it been read."""
-    return (file.reason or "").startswith((TOO_LARGE, "unreadable"))
+    return file.reason == TOO_LARGE or _is_unreadable(file)
+
+
+def _is_unreadable(file: Document) -> bool:
+    return (file.reason or "").startswith("unreadable")
 
 
 def printable_path(path: str) -> str:
@@ -76,12 +118,12 @@ def _as_folder(url: str) -> str:
     return url if url.endswith("/") else url + "/"
 
 
-def _default_base_url(name: str) -> str:
+def default_base_url(name: str) -> str:
     labels = (re.sub(r"[^a-z0-9_]+", "-", label).strip("-") for label in name.lower().split("."))
     return f"http://{'.'.join(filter(None, labels)) or 'site'}.localhost/"
 
 
-def _files(top: Path, skipped: Tally) -> Iterator[tuple[Path, str]]:
+def _files(top: Path, skipped: Tally, unread: list[str]) -> Iterator[tuple[Path, str]]:
     """Each regular file with its path in the folder. Symbolic links count while they stay in it."""
     pending: list[tuple[Path, str, frozenset[Path]]] = [(top, "", frozenset({top}))]
     while pending:
@@ -92,14 +134,19 @@ def _files(top: Path, skipped: Tally) -> Iterator[tuple[Path, str]]:
             if folder == top:
                 raise SourceError(f"Cannot read the folder {top}: {error.strerror}.") from error
             skipped.add(f"unreadable folder ({error.strerror})", printable_path(prefix))
+            unread.append(printable_path(prefix))
             continue
         for entry in entries:
             path = prefix + entry.name
             real = Path(os.path.realpath(entry)) if entry.is_symlink() else folder / entry.name
-            if entry.is_file(follow_symlinks=False):
+            if is_hidden(entry.name):
+                skipped.add("hidden", printable_path(path))
+            elif entry.is_file(follow_symlinks=False):
                 yield real, path
             elif reason := _why_not(real, top, above):
                 skipped.add(reason, printable_path(path))
+                if reason.startswith("unreadable"):
+                    unread.append(printable_path(path) + "/")
             elif real.is_dir():
                 pending.append((real, path + "/", above | {real}))
             else:
@@ -109,6 +156,8 @@ def _files(top: Path, skipped: Tally) -> Iterator[tuple[Path, str]]:
 def _why_not(real: Path, top: Path, above: frozenset[Path]) -> str | None:
     if not real.is_relative_to(top):
         return "symbolic link that leaves the folder"
+    if is_hidden(real.relative_to(top).as_posix()):
+        return "symbolic link to something hidden"
     if real in above:
         return "symbolic link in a circle"
     try:
@@ -133,7 +182,7 @@ def _why_no_page(file: Path, name: str) -> str | None:
     named_html = name.endswith(_HTML_SUFFIXES)
     # wget keeps the query in a file's name, `list.php?page=2`, and may keep a copy as `.orig`.
     suffix = ".orig" if name.endswith(".orig") else Path(name.partition("?")[0]).suffix
-    if suffix and not (named_html or suffix in _HTML_SUFFIXES or _SCRIPT_SUFFIX.fullmatch(suffix)):
+    if suffix and not (named_html or suffix in _HTML_SUFFIXES or SCRIPT_SUFFIX.fullmatch(suffix)):
         return "not HTML"
     with file.open("rb") as stream:
         head, size = stream.read(HEAD_BYTES), os.fstat(stream.fileno()).st_size
@@ -141,4 +190,6 @@ def _why_no_page(file: Path, name: str) -> str | None:
         return "binary, though named as HTML"
     if not named_html and not begins_as_html(head):
         return "not HTML"
-    return TOO_LARGE if size > MAX_PAGE_BYTES else None
+    if size > MAX_PAGE_BYTES:
+        return TOO_LARGE
+    return SERVER_CODE if has_server_code(name, file.read_bytes()) else None

@@ -6,6 +6,7 @@ from urllib.parse import unquote_to_bytes
 from logosdb.ingest.catalog import Catalog, Destination
 from logosdb.ingest.documents import Document, Kind, SiteSource
 from logosdb.ingest.folder import printable_path
+from logosdb.privacy import is_hidden
 from logosdb.urls import Scope, UrlKeys
 
 
@@ -34,6 +35,8 @@ class FolderCatalog(Catalog):
         if files:
             reason = files[0].reason or self.refused.get(files[0].url)
             return Destination(self.no_page(url, "resource", reason))
+        if is_hidden(remainder):
+            return Destination(self.no_page(url, "unvisited", "hidden"))
         state = "unvisited" if self.site.partial else "broken"
         return Destination(self.no_page(url, state, "no such file"))
 

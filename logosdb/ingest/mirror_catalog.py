@@ -7,6 +7,7 @@ from logosdb.ingest.documents import Document
 from logosdb.ingest.folder_catalog import file_names, percent_decoded
 from logosdb.ingest.mirrors import MirrorSite
 from logosdb.ingest.web_catalog import WebCatalog
+from logosdb.privacy import is_hidden
 from logosdb.store.records import NewUrl
 from logosdb.urls import Scope, UrlKeys, host_of, is_web, resolve, without_fragment
 
@@ -80,6 +81,8 @@ class MirrorCatalog(WebCatalog):
     def _absent(self, target: NewUrl) -> NewUrl:
         """A file that is not there is broken, as in any folder, unless there is another cause."""
         path = percent_decoded(self._top.remainder(target.url) or "")
+        if is_hidden(path):
+            return replace(target, reason="hidden")
         if self._mirror.log:
             return replace(target, reason="not in the mirror")
         if self._mirror.barred(target.url):

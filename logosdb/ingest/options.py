@@ -14,6 +14,8 @@ class SourceOptions:
 
     site: str | None = None
     base_url: str | None = None
+    former_base_url: str | None = None
+    """Stands in for `base_url`, unless the folder is a mirror."""
     root: str | None = None
     """A page's URL or path."""
     scope: str | None = None
@@ -40,16 +42,17 @@ class CrawlOptions:
 
 
 class IngestOptions(TypedDict, total=False):
-    """The keywords of `Database.ingest`. None leaves an option at its default."""
+    """The keywords of `Database.ingest`. None leaves an option as the site had it before."""
 
     site: str | None
     base_url: str | None
     root: str | None
     scope: str | None
-    partial: bool
+    partial: bool | None
     kernel: str | None
-    dom: Literal["auto", "all", "none"]
+    dom: Literal["auto", "all", "none"] | None
     replace: bool
+    forget: Sequence[str] | None
     ignore_params: Sequence[str] | None
     keep_params: Sequence[str] | None
 
@@ -60,7 +63,7 @@ class IngestOptions(TypedDict, total=False):
     timeout: float | None
     include: Sequence[str] | None
     exclude: Sequence[str] | None
-    sitemaps: bool
+    sitemaps: bool | None
     headers: Mapping[str, str] | None
     cookies: Mapping[str, str] | None
     warc: str | PathLike[str] | None

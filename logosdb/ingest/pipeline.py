@@ -68,6 +68,7 @@ class ParsedSite:
             data=facts.data,
             encoding=facts.encoding,
             is_xml=facts.is_xml,
+            stale_reason=document.stale_reason,
         )
         self._page_offsets.append(self._spool.put(page))
         self._link_offsets.append(self._spool.put(facts.links))
@@ -75,19 +76,30 @@ class ParsedSite:
         self.tags += facts.tags
         self.link_count += facts.link_count
 
+    def take_copy(self, copy: Document) -> None:
+        """Take the stored copy of a candidate that was refused."""
+        self.take(copy, read_facts(self.read(copy)))
+        self.source.lacks_unread_pages()
+
+    @property
+    def stale(self) -> list[Document]:
+        return [page for page in self.catalog.pages if page.stale_reason]
+
     def account(self, skipped: Tally) -> None:
         """Add each document that is not stored as a page."""
-        stored = {page.url for page in self.catalog.pages}
+        stored = {page.url for page in self.catalog.pages if not page.stale_reason}
         for document in self.source.documents:
-            if document.url not in stored:
+            if document.url not in stored and not document.stale_reason:
                 skipped.add(self._why_no_page(document), document.path or document.url)
 
     def refusals(self) -> list[tuple[str, str]]:
         """The pages that could not be read or are past a limit, each with the reason."""
+        kept = {page.url for page in self.stale}
         return [
             (document.path or document.url, self._why_no_page(document))
             for document in self.source.documents
             if document.url in self.catalog.refused or (document.path and is_loss(document))
+            if document.url not in kept
         ]
 
     def _why_no_page(self, document: Document) -> str:
@@ -122,11 +134,8 @@ class ParsedSite:
 
     def root(self, chosen: str | None) -> int | None:
         """The root's place among the pages, or None where nothing says which it is."""
-        top = folder_of(self.source.scope.prefix)
         if chosen is not None:
-            if chosen in self.paths:
-                return self.paths.index(chosen)
-            if (root := self._page_at(resolve(chosen, self.source.base_url or top))) is None:
+            if (root := self.page_named(chosen)) is None:
                 raise SourceError(
                     f"--root names no page of the site {self.source.name!r}: {chosen!r}."
                     f" Give a URL or a path, such as {self.paths[0]!r}."
@@ -142,6 +151,12 @@ class ParsedSite:
             if (name := (scope.remainder(page.url) or "").lower()) in INDEX_FILES
         ]
         return min(indexes)[1] if indexes else None
+
+    def page_named(self, name: str) -> int | None:
+        if name in self.paths:
+            return self.paths.index(name)
+        top = self.source.base_url or folder_of(self.source.scope.prefix)
+        return self._page_at(resolve(name, top))
 
     def _page_at(self, url: str | None) -> int | None:
         target = self._locate(without_fragment(url)).target if url else None

@@ -10,15 +10,17 @@ from typing import Any
 
 from logosdb.errors import SourceError
 from logosdb.ingest.documents import Reading
-from logosdb.ingest.folder import read_folder
+from logosdb.ingest.folder import folder_name, printable_path, read_folder
 from logosdb.ingest.gxl.parsing import is_gxl
 from logosdb.ingest.options import CrawlOptions, IngestOptions, SourceOptions
+from logosdb.ingest.settings import Options, Settings, SourceKind, flag_of, names_to_forget
 from logosdb.progress import Progress
-from logosdb.urls import UrlKeys, web_url
+from logosdb.store.store import Store
+from logosdb.urls import UrlKeys, web_url, without_credentials, without_secrets
 
 MAX_SITE_NAME = 255
 
-_LISTS = ("include", "exclude", "ignore_params", "keep_params")
+_LISTS = ("include", "exclude", "ignore_params", "keep_params", "forget")
 
 
 @dataclass
@@ -26,36 +28,56 @@ class Sources:
     folders: list[Path]
     urls: list[str]
     archives: list[Path]
-    options: SourceOptions
-    crawl: CrawlOptions
+    given: Options
+    forgotten: frozenset[str]
     graphs: dict[str, Path] = field(default_factory=dict)
     """GXL files, by the names that they were given as. `read` leaves them out."""
+
+    def settings(
+        self, store: Store, kind: SourceKind, origin: str, default_name: str | None = None
+    ) -> Settings:
+        settings = Settings(kind, origin, self.given, self.forgotten)
+        settings.recall(store, default_name)
+        return settings
 
     def read(
         self,
         stack: ExitStack,
-        state_folder: Path,
+        store: Store,
         before_crawl: Callable[[str, str], object],
         progress: Progress,
-    ) -> Iterator[Reading]:
+    ) -> Iterator[tuple[Reading, Settings]]:
         """Local sources come first, so that a fault in one costs no crawl.
 
         `before_crawl` is given each crawl's site name and source, before any request.
         """
         for folder in self.folders:
-            yield read_folder(folder, self.options, progress)
+            origin = printable_path(str(folder.resolve()))
+            settings = self.settings(store, "folder", origin, folder_name(folder))
+            yield read_folder(folder, source_options(settings), progress), settings
         if self.archives:
-            from logosdb.ingest.archive import read_archives
+            from logosdb.ingest.archive.reading import read_archives, source_of_archives
 
-            yield stack.enter_context(read_archives(self.archives, self.options, progress))
+            settings = self.settings(store, "archive", source_of_archives(self.archives))
+            archives = read_archives(self.archives, source_options(settings), progress)
+            yield stack.enter_context(archives), settings
         if self.urls:
             from logosdb.ingest.crawl import read_crawl, site_name, source_of
 
-            for url in self.urls:
-                before_crawl(site_name(url, self.options), source_of(url))
-            for url in self.urls:
-                crawl = read_crawl(url, self.options, self.crawl, state_folder, progress)
-                yield stack.enter_context(crawl)
+            crawls = [
+                (
+                    url,
+                    self.settings(store, "crawl", source_of(url), site_name(url, SourceOptions())),
+                )
+                for url in self.urls
+            ]
+            for url, settings in crawls:
+                before_crawl(site_name(url, source_options(settings)), settings.origin)
+            for url, settings in crawls:
+                options, crawl = source_options(settings), _of_crawls(settings.options)
+                folder = store.engine.state_folder
+                reading = read_crawl(url, options, CrawlOptions(**crawl), folder, progress)
+                yield stack.enter_context(reading), settings
 
 
 def sort_sources(sources: Sequence[str | os.PathLike[str]], options: IngestOptions) -> Sources:
@@ -65,30 +87,43 @@ def sort_sources(sources: Sequence[str | os.PathLike[str]], options: IngestOptio
         raise SourceError("Name a folder, a URL, an archive or a GXL file to ingest.")
     if (dom := options.get("dom") or "auto") not in ("auto", "all", "none"):
         raise SourceError(f"dom is auto, all or none, not {dom!r}.")
-    given: dict[str, Any] = {
-        name: [value] if name in _LISTS and isinstance(value, str) else value
-        for name, value in options.items()
-        if value is not None and value is not False
-    }
-    crawl = {each.name: given[each.name] for each in fields(CrawlOptions) if each.name in given}
-    result = Sources([], [], [], _source_options(given), CrawlOptions(**crawl))
+    given = {name: _normal(name, value) for name, value in options.items() if value is not None}
+    result = Sources([], [], [], given, names_to_forget(given.pop("forget", ())))
     for source in sources:
         _add(result, os.fspath(source))
-    _check_fit(result, list(crawl))
+    _check_fit(result, [name for name, value in _of_crawls(given).items() if value is not False])
     return result
 
 
-def _source_options(given: dict[str, Any]) -> SourceOptions:
-    site = given.get("site")
-    if site is not None and not (site.strip() and len(site) <= MAX_SITE_NAME):
-        raise SourceError(f"A site's name has 1 to {MAX_SITE_NAME} characters. Change --site.")
+def _normal(name: str, value: Any) -> Any:
+    """An option's value as it can be stored: plain, and without credentials."""
+    if name in _LISTS and isinstance(value, str | tuple | set | frozenset):
+        return [value] if isinstance(value, str) else list(value)
+    if name in ("base_url", "scope"):
+        return web_url(value, flag_of(name))
+    if name == "root":
+        return without_secrets(without_credentials(value))
+    if name == "site":
+        if not (value.strip() and len(value) <= MAX_SITE_NAME):
+            raise SourceError(f"A site's name has 1 to {MAX_SITE_NAME} characters. Change --site.")
+        return value.encode(errors="replace").decode()
+    return value
+
+
+def _of_crawls(options: Options) -> Options:
+    return {each.name: options[each.name] for each in fields(CrawlOptions) if each.name in options}
+
+
+def source_options(settings: Settings) -> SourceOptions:
+    options = settings.options
     return SourceOptions(
-        site=site and site.encode(errors="replace").decode(),
-        base_url=web_url(given["base_url"], "--base-url") if "base_url" in given else None,
-        root=given.get("root"),
-        scope=web_url(given["scope"], "--scope") if "scope" in given else None,
-        partial=given.get("partial", False),
-        keys=UrlKeys(given.get("ignore_params", ()), given.get("keep_params", ())),
+        site=options.get("site"),
+        base_url=options.get("base_url"),
+        former_base_url=settings.former_base_url,
+        root=options.get("root"),
+        scope=options.get("scope"),
+        partial=options.get("partial", False),
+        keys=UrlKeys(options.get("ignore_params", ()), options.get("keep_params", ())),
     )
 
 
@@ -135,20 +170,16 @@ def _not_found(source: str) -> str:
 
 def _check_fit(sources: Sources, crawl_options: list[str]) -> None:
     """An option that would do nothing, or the wrong thing, is refused and not passed over."""
-    options = sources.options
+    given = sources.given
     count = len(sources.folders) + len(sources.urls) + len(sources.graphs) + bool(sources.archives)
-    if count > 1 and options.site:
+    if count > 1 and "site" in given:
         raise SourceError("--site names one site, and there are several. Ingest them one by one.")
     if len(sources.urls) > 1 and (logins := {"headers", "cookies", "warc"} & set(crawl_options)):
-        raise SourceError(f"{_flag(min(logins))} is for one site. Crawl the URLs one by one.")
+        raise SourceError(f"{flag_of(min(logins))} is for one site. Crawl the URLs one by one.")
     if crawl_options and not sources.urls:
-        raise SourceError(f"{_flag(crawl_options[0])} is for crawls, and no source is a URL.")
-    if sources.graphs and count == len(sources.graphs) and options.scope:
+        raise SourceError(f"{flag_of(crawl_options[0])} is for crawls, and no source is a URL.")
+    if sources.graphs and count == len(sources.graphs) and "scope" in given:
         raise SourceError("--scope is not for GXL files, which say what their pages are.")
-    if (options.base_url or options.partial) and not sources.folders:
-        flag = "--partial" if options.partial else "--base-url"
+    if ("base_url" in given or given.get("partial")) and not sources.folders:
+        flag = "--partial" if given.get("partial") else "--base-url"
         raise SourceError(f"{flag} is for folders, and no source is one.")
-
-
-def _flag(option: str) -> str:
-    return "--" + {"headers": "header", "cookies": "cookie"}.get(option, option).replace("_", "-")

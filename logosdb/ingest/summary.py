@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from logosdb.errors import SourceError
-from logosdb.ingest.documents import Reading
+from logosdb.ingest.documents import Reading, Tally
 from logosdb.ingest.pipeline import ParsedSite
 from logosdb.store.replacing import Replacement
 from logosdb_schema.rows import Skipped, SourceSummary
@@ -20,8 +20,8 @@ def summarize_source(reading: Reading, sites: list[ParsedSite]) -> SourceSummary
         Skipped(reason=reason, count=count, examples=tally.examples.get(reason, []))
         for reason, count in sorted(tally.counts.items(), key=lambda item: (-item[1], item[0]))
     ]
-    pages = sum(len(site.paths) for site in sites)
-    if not pages:
+    pages = sum(len(site.paths) - len(site.stale) for site in sites)
+    if not any(site.paths for site in sites):
         found = "; ".join(f"{entry['count']:,} {entry['reason']}" for entry in skipped)
         raise SourceError(
             f"There is no HTML page in {reading.source} ({found or 'it is empty'}), so nothing was"
@@ -34,6 +34,13 @@ def summarize_source(reading: Reading, sites: list[ParsedSite]) -> SourceSummary
 
 def advice(site: ParsedSite) -> Iterator[str]:
     """Warnings of pages that the user expects to find, and will not."""
+    if stale := site.stale:
+        named = ", ".join(f"{d.path or d.url} ({d.stale_reason})" for d in stale[: Tally.EXAMPLES])
+        yield (
+            f"{len(stale):,} page(s) of {site.source.name!r} could not be read, and keep their"
+            f" stored copies: {named}{', ...' * (len(stale) > Tally.EXAMPLES)}. Each has a"
+            " `stale_reason`. --replace stores only what was read."
+        )
     refusals = site.refusals()
     for name, reason in refusals[:_NAMED_LOSSES]:
         yield f"The page {name} was left out: {reason}."

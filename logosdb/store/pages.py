@@ -64,6 +64,19 @@ def read_pages(run: Run, site_id: int) -> list[StoredPage]:
     return sorted((StoredPage(**row) for row in rows), key=lambda page: page.path)
 
 
+def read_referrers(run: Run, ids: Iterable[int]) -> dict[int, list[int]]:
+    """By the id of each page that links to some of these pages, the ids of those."""
+    found: dict[int, list[int]] = {}
+    for batch in batches(ids):
+        for row in run(
+            "UNWIND $ids AS id MATCH (p:LogosPage {id: id})"
+            " MATCH (p)<-[l:LINKS_TO]-(a:LogosPage) WHERE l.first RETURN id, a.id AS referrer",
+            ids=batch,
+        ):
+            found.setdefault(row["referrer"], []).append(row["id"])
+    return found
+
+
 class PageFinder:
     """A site's pages, found by URL or by path."""
 

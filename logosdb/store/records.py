@@ -22,6 +22,7 @@ class NewPage(Address):
     """Its bytes, from `pages.pack`."""
     encoding: str
     is_xml: bool
+    stale_reason: str | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

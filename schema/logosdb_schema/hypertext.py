@@ -20,9 +20,10 @@ class Site(Compared, Node):
     scope: str = described("The URL prefix of its pages.")
     root: str = described("The URL of its root page.")
     kernel: str = described("How its kernel was derived: `bfs` or `logical`.")
-    complete: bool = described("False where a crawl was cut short or an archive was damaged.")
+    complete: bool = described("False where a crawl was cut short or a part could not be read.")
     ingested_at: str = described("When it was loaded, in UTC, as `2026-01-31T12:00:00Z`.")
     live: bool = private("False for a copy that is being written or deleted.")
+    ingest_record: str | None = private("How it was ingested, as JSON.", set_later=True)
 
 
 class Address(Node):
@@ -45,6 +46,9 @@ class Page(Measured, Address):
     depth: int | None = described("Its least number of clicks from the root; null if unreached.")
     level: int | None = described("Its depth in the kernel; null if unreached.")
     has_dom: bool = described("Whether its DOM subgraph is stored.")
+    stale_reason: str | None = described(
+        "Why the last ingest could not read it, and kept the copy from before; else null."
+    )
     categories: list[str] | None = computed("After `classify`: the categories of its segments.")
     kernel_pre: int | None = private("Its number in a pre-order walk of the kernel.")
     kernel_post: int | None = private("Its number in a post-order walk of the kernel.")

@@ -73,6 +73,10 @@ class SiteSummary(TypedDict):
     dom: bool
     replaced: bool
     notes: list[str]
+    reused: NotRequired[dict[str, object]]
+    """The options that were taken from the stored site, by keyword, if any."""
+    stale: NotRequired[int]
+    """How many pages could not be read, and kept their stored copies, if any."""
     without_content: NotRequired[int]
     """For a site from GXL: how many of its pages came without a DOM subgraph."""
 

@@ -34,7 +34,7 @@ def read_archives(
         collection = Collection(spool)
         _read_files(collection, files, progress)
         spool.flush()
-        yield _reading(collection, _source(files), options)
+        yield _reading(collection, source_of_archives(files), options)
 
 
 def _read_files(collection: Collection, files: list[Path], progress: Progress) -> None:
@@ -55,8 +55,9 @@ def _read_files(collection: Collection, files: list[Path], progress: Progress) -
     collection.methods.settle(collection.captures)
 
 
-def _source(files: list[Path]) -> str:
+def source_of_archives(paths: Sequence[Path]) -> str:
     """The same for the same files, and short for many."""
+    files = sorted({path.resolve() for path in paths})
     named = ", ".join(map(name_of, files[:_FILES_NAMED]))
     if len(files) <= _FILES_NAMED:
         return named
@@ -87,6 +88,9 @@ def _reading(collection: Collection, source: str, options: SourceOptions) -> Rea
         own = hosts[host_of(site.scope.prefix)].complete is not None
         if collection.unread or collection.damage or (flawed and not own):
             site.complete = False
+        elif own:
+            reasons = (document.reason or "" for document in site.documents)
+            site.only_failures = not any(reason.startswith("past --max-") for reason in reasons)
     shown = _first_of([*collection.unread, *warnings.values()])
     return Reading(source, "records", collection.seen, sites, collection.skipped, shown)
 

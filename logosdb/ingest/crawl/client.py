@@ -20,7 +20,8 @@ from logosdb.ingest.crawl.naming import target_of
 from logosdb.ingest.crawl.proxies import proxy_for
 from logosdb.ingest.crawl.visit import Trouble, Visit
 from logosdb.ingest.documents import REDIRECTS, WHOLE_REPLIES, Kind
-from logosdb.urls import origin_of, resolve, without_credentials
+from logosdb.ingest.survey import survey
+from logosdb.urls import origin_of, resolve, without_credentials, without_fragment
 
 ROBOT_NAME = "logosdb"
 USER_AGENT = f"{ROBOT_NAME}/{version('logosdb')}"
@@ -70,9 +71,32 @@ class Client:
 
     async def get(self, url: str, any_type: bool = False) -> tuple[Visit, bytes]:
         """The reply, and its decoded body if it is a page, or if `any_type` is wanted."""
+        tokens = self._login.tokens
+        address = url if self._login.withheld_from(url) else tokens.address(url)
+        visit, body = await self._request(url, address, any_type)
+        if not tokens.names:
+            return visit, body
+        target = without_fragment(visit.location or "")
+        # A site may trade the token for a cookie, and send us to the same URL without it.
+        if target != address and tokens.removed(target.encode()).decode() == url:
+            visit, body = await self._request(tokens.note(target), target, any_type)
+        return self._without_tokens(visit, body)
+
+    def _without_tokens(self, visit: Visit, body: bytes) -> tuple[Visit, bytes]:
+        tokens = self._login.tokens
+        cleaned = tokens.removed(body)
+        named = [without_fragment(visit.location or "")]
+        if visit.kind is Kind.PAGE and cleaned != body:
+            named += survey(body, visit.url, visit.header("content-type")).links
+        visit.with_token = [tokens.note(address) for address in named if tokens.show_in(address)]
+        visit.location = visit.location and tokens.removed(visit.location.encode()).decode()
+        visit.headers = [(k, tokens.removed(value.encode()).decode()) for k, value in visit.headers]
+        return visit, cleaned
+
+    async def _request(self, url: str, asked: str, any_type: bool) -> tuple[Visit, bytes]:
         proxy = self._proxy_for(origin_of(url))
         try:
-            address = _exactly(url)
+            address = _exactly(asked)
             trusted = not self._login.withheld_from(url)
             headers = self._headers(address) if trusted else _HEADERS
             async with (

@@ -50,7 +50,7 @@ async def run_crawl(
     async with Client(login, crawl.timeout, crawl.concurrency) as client:
         fetcher = Fetcher(client, Pacer(crawl.delay), report_wait)
         robots = Robots(fetcher, warnings)
-        visitor = Visitor(fetcher, journal, surveyor, crawl.concurrency, progress)
+        visitor = Visitor(fetcher, journal, surveyor, login.tokens, crawl.concurrency, progress)
         progress("Crawling", 0, None)
         start = await find_start(url, scope, visitor, robots, login)
         walk = Walk(start, crawl, options.keys, visitor, robots, login)

@@ -12,6 +12,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import fields
+from datetime import datetime
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -25,6 +26,10 @@ from logosdb.ingest.documents import Kind
 FORMAT_VERSION = 1
 RERUN_SECONDS = 3600
 """A stored crawl that is run again later than this, with the same limits, is meant as a refresh."""
+IDLE_SECONDS = 86_400
+"""A journal expires so long after its last reply."""
+LIFE_SECONDS = 7 * 86_400
+"""And at the latest so long after its first, which leaves a slow crawl the time to finish."""
 
 _SCHEMA = f"""
 BEGIN;
@@ -145,10 +150,17 @@ class Journal:
                 f"The unfinished crawl of {self._source} was begun by a newer logosdb. "
                 "Upgrade to go on with it, or add --fresh to start again."
             )
-        if not version:
+        if not version or self._has_expired():
             return False
         stored_at, stored_limits = self._run("SELECT stored_at, stored_limits FROM crawl")
         return bool(stored_limits != limits or time.time() - stored_at < RERUN_SECONDS)
+
+    def _has_expired(self) -> bool:
+        row = self._run("SELECT url FROM visits ORDER BY rowid DESC LIMIT 1")
+        last = self.get(row[0]) if row else None
+        fetched_at = last and last.fetched_at
+        idle = time.time() - datetime.fromisoformat(fetched_at).timestamp() if fetched_at else 0
+        return idle > IDLE_SECONDS or self.age() > LIFE_SECONDS
 
     def _run(self, statement: str, *values: object) -> Any:
         with self._explained():

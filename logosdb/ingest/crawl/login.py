@@ -5,13 +5,13 @@ from base64 import b64encode
 
 from logosdb.errors import SourceError
 from logosdb.ingest.crawl.naming import credentials_of, hostname_of, source_of, target_of
+from logosdb.ingest.crawl.tokens import SHORTEST_SECRET, Tokens
 from logosdb.ingest.options import CrawlOptions
 from logosdb.urls import host_of
 
 HOW_TO_LOG_IN = "If the site needs a login, give it with --cookie or --header."
 
 _PLAIN_HEADERS = ("user-agent", "accept", "accept-language", "accept-encoding", "host", "referer")
-_SHORTEST_SECRET = 8
 _SCRIPT = r"(?:\.(?:php|aspx?|jsp|cgi|do|action))?"
 _LOGIN_PATH = re.compile(rf"/(?:wp-|user)?(?:log|sign)[-_]?(?:in|on){_SCRIPT}/?(?:[?;]|$)", re.I)
 _LOGOUT = re.compile(rf"[/=?&:](?:user)?(?:log|sign)[-_]?(?:out|off){_SCRIPT}/?(?:[?;&=]|$)", re.I)
@@ -36,15 +36,21 @@ class Login:
             for name, value in self.headers.items()
             if name.lower() not in _PLAIN_HEADERS
         }
-        self._private_names = [*private, *self.cookies]
+        self.tokens = Tokens(start_url)
+        self._private_names = [*private, *self.cookies, *self.tokens.names]
         values = [*private.values(), *self.cookies.values()]
-        self._secrets = [value for value in values if len(value) >= _SHORTEST_SECRET]
+        self._secrets = [value for value in values if len(value) >= SHORTEST_SECRET]
         self._home = source_of(start_url)
 
     @property
     def names(self) -> list[str]:
         """Tells one kind of login from another, and holds no secret."""
-        return sorted([*self.headers, *self.cookies])
+        return sorted([*self.headers, *self.cookies, *self.tokens.names])
+
+    @property
+    def is_secret(self) -> bool:
+        """False where it is only such headers as `Accept-Language`."""
+        return bool(self._private_names)
 
     def move_to(self, url: str) -> None:
         """Follow the start URL's redirect, unless it leaves the host or goes down to http."""

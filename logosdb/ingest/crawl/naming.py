@@ -13,11 +13,17 @@ from logosdb.urls import (
     resolve,
     without_credentials,
     without_fragment,
+    without_secrets,
 )
 
 
 def source_of(start_url: str) -> str:
     """The start URL in normal form, without its credentials or fragment."""
+    return without_secrets(address_of(start_url))
+
+
+def address_of(start_url: str) -> str:
+    """The start URL as it is requested, with any secret in its query."""
     return without_credentials(_parse(start_url))
 
 
@@ -39,8 +45,8 @@ def _parse(start_url: str) -> str:
     if url is None or not is_web(url):
         shown = re.sub(r"(^|//).*@", r"\1", start_url.split("//")[-1], flags=re.DOTALL)
         raise SourceError(
-            f"Cannot crawl {shown!r}: the URL is not valid. Write it as https://example.org/, "
-            "with any / ? or # in a password percent-encoded."
+            f"Cannot crawl {shown.partition('?')[0]!r}: the URL is not valid. Write it as "
+            "https://example.org/, with any / ? or # in a password percent-encoded."
         )
     return without_fragment(url)
 

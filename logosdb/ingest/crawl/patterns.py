@@ -6,9 +6,9 @@ from fnmatch import translate
 from urllib.parse import unquote
 
 from logosdb.ingest.crawl.naming import target_of
+from logosdb.ingest.documents import EXCLUDED
 from logosdb.urls import is_web
 
-EXCLUDED = "excluded"
 NOT_INCLUDED = "not matched by --include"
 
 

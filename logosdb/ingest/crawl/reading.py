@@ -88,18 +88,25 @@ def _crawl(
         documents=_documents(run, options, journal, surveyor),
         start_url=run.start.root.url,
         complete=verdict.complete,
+        only_failures=verdict.only_failures,
         redirects_elsewhere={visit.url: _document(visit, journal, False) for visit in elsewhere},
     )
-    if crawl.warc is not None:
-        write_warc(crawl.warc, site, [*elsewhere, *run.visits], journal, progress)
     reading = Reading(source, "URLs", len(site.documents) + len(elsewhere), [site])
     for visit in elsewhere:
         reading.skipped.add("redirect from outside the scope", visit.url)
     reading.warnings = [*advise(run, journal.age()), *verdict.warnings]
-    if verdict.finished:
-        reading.finish = journal.discard
-    elif not run.stopped:
-        reading.finish = partial(journal.mark_stored, _limits(crawl))
+
+    def finish() -> None:
+        # Only now, so that a crawl that is refused leaves the file of the last good one.
+        if crawl.warc is not None:
+            visits = [*elsewhere, *run.visits]
+            write_warc(crawl.warc, site, visits, journal, progress, is_private=login.is_secret)
+        if verdict.finished:
+            journal.discard()
+        elif not run.stopped:
+            journal.mark_stored(_limits(crawl))
+
+    reading.finish, reading.forget, reading.is_private = finish, journal.discard, login.is_secret
     return reading
 
 

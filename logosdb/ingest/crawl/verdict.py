@@ -24,6 +24,8 @@ class Verdict:
     complete: bool = True
     finished: bool = True
     """False where another run could get further, so that the journal is worth keeping."""
+    only_failures: bool = True
+    """False where pages may be lacking that were never asked for."""
     warnings: list[str] = field(default_factory=list)
 
     def lacks(self, warning: str, resumable: bool) -> None:
@@ -35,6 +37,7 @@ class Verdict:
 def judge(run: Run, crawl: CrawlOptions) -> Verdict:
     verdict = Verdict()
     _judge_limits(run, crawl, verdict)
+    verdict.only_failures = verdict.complete
     if run.stopped:
         left = sum(visit.reason == STOPPED for visit in run.visits)
         verdict.lacks(
@@ -49,7 +52,7 @@ def judge(run: Run, crawl: CrawlOptions) -> Verdict:
     _judge_faults(run, verdict)
     _judge_failures(run, crawl, verdict)
     if run.listing and not run.listing.is_whole:
-        verdict.complete = False
+        verdict.complete = verdict.only_failures = False
     return verdict
 
 

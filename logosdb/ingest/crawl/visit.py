@@ -33,6 +33,8 @@ class Visit:
     body_digest: str = ""
     hrefs_digest: str = ""
     is_shell: bool = False
+    with_token: list[str] = field(default_factory=list)
+    """The URLs that it gave with the start URL's secret parameters, here without them."""
 
     def header(self, name: str) -> str | None:
         """The last header of this name, which is given in lower case."""

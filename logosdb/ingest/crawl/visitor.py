@@ -7,6 +7,7 @@ from logosdb.ingest.crawl.fetcher import Fetcher
 from logosdb.ingest.crawl.journal import Journal
 from logosdb.ingest.crawl.login import is_login_page
 from logosdb.ingest.crawl.surveyor import Surveyor
+from logosdb.ingest.crawl.tokens import Tokens
 from logosdb.ingest.crawl.visit import Trouble, Visit
 from logosdb.ingest.documents import Kind
 from logosdb.progress import Progress
@@ -23,6 +24,7 @@ class Visitor:
         fetcher: Fetcher,
         journal: Journal,
         surveyor: Surveyor,
+        tokens: Tokens,
         concurrency: int,
         progress: Progress,
     ) -> None:
@@ -31,6 +33,7 @@ class Visitor:
         self._fetcher = fetcher
         self._journal = journal
         self._surveyor = surveyor
+        self._tokens = tokens
         self._concurrency = concurrency
         self._progress = progress
         self._good_page: str | None = None
@@ -66,6 +69,7 @@ class Visitor:
     async def visit(self, url: str, again: bool = False) -> Visit:
         kept = None if again else self._journal.get(url)
         if kept:
+            self._tokens.send_with(kept.with_token)
             await asyncio.sleep(0)  # so that Ctrl-C is heard
         visit = kept or await self._fetch(url)
         page = without_index_file(url), visit.body_digest

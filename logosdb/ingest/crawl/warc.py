@@ -1,5 +1,7 @@
 """A crawl as a WARC file, with what it takes to ingest the same site from it."""
 
+import os
+import stat
 from collections.abc import Iterable
 from http.client import responses
 from io import BytesIO
@@ -26,15 +28,29 @@ def write_warc(
     visits: Iterable[Visit],
     journal: Journal,
     progress: Progress,
+    *,
+    is_private: bool,
 ) -> None:
-    replies = [visit for visit in visits if visit.kind is not Kind.UNVISITED]
+    """A page that could not be read is written as the site has it: its copy from before."""
+    copies = {document.url: document for document in site.documents if document.stale_reason}
+    urls = {*site.redirects_elsewhere, *(document.url for document in site.documents)} - {*copies}
+    replies = [visit for visit in visits if visit.kind is not Kind.UNVISITED and visit.url in urls]
     name = Path(path).name
     with whole_file(path) as stream:
+        if is_private and stat.S_ISREG(os.fstat(stream.fileno()).st_mode):
+            for file in (Path(stream.name), Path(path)):  # the draft takes the old file's mode
+                if file.is_file():
+                    file.chmod(0o600)
         writer = WARCWriter(stream, gzip=name.lower().endswith(".gz"), warc_version="1.1")
         writer.write_record(writer.create_warcinfo_record(_one_line(name), _warcinfo(site)))
         for done, visit in enumerate(replies, 1):
             _write_response(writer, visit, journal.body(visit.url))
             progress("Writing the WARC", done, len(replies))
+        for url, copy in copies.items():
+            headers = [("Content-Type", copy.content_type or "text/html")]
+            visit = Visit(url, Kind.PAGE, status=copy.status, headers=headers)
+            visit.fetched_at = copy.fetched_at
+            _write_response(writer, visit, copy.read() if copy.read else b"")
         for document in site.documents:
             fields = ""
             if document.kind is Kind.UNVISITED:

@@ -10,9 +10,10 @@ from urllib.parse import unquote
 
 from logosdb.dom.limits import MAX_PAGE_BYTES
 from logosdb.dom.sniffing import HEAD_BYTES, begins_as_html
-from logosdb.ingest.documents import Document, Kind
+from logosdb.ingest.documents import SERVER_CODE, Document, Kind
 from logosdb.ingest.mirrors.hosts import HostName, escaped, host_name, links_to_host
 from logosdb.ingest.mirrors.mirror import File, Mirror
+from logosdb.privacy import has_server_code
 from logosdb.urls import Scope, host_of, origin_of, resolve
 
 _SCHEMES = ("http", "https")
@@ -154,6 +155,8 @@ def _sniffed(file: File) -> File:
         return file
     if not begins_as_html(file.head(HEAD_BYTES)) or file.real.stat().st_size > MAX_PAGE_BYTES:
         return file
+    if has_server_code(file.path, file.head(MAX_PAGE_BYTES)):
+        return file._replace(document=replace(file.document, reason=SERVER_CODE))
     return file._replace(document=Document(file.document.url, Kind.PAGE, file.real.read_bytes))
 
 
