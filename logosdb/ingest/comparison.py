@@ -159,6 +159,9 @@ class Comparison:
     def _refusal(self, old: StoredSite) -> str | None:
         failed, before = self._unread | self._notices, len(self._pages)
         kept = f"so the copy of {old.ingested_at} was kept"
+        fewest = _FEWEST_LOST_FILES if self._folder else _FEWEST_LOST_URLS
+        if self._folder and len(self._notices) < fewest:
+            failed = self._unread
         if 2 * len(failed) > before:
             reasons = Counter(failed.values()).most_common(3)
             listed = "; ".join(f"{reason}: {count:,}" for reason, count in reasons)
@@ -168,7 +171,6 @@ class Comparison:
             )
         read = {self._key(d.url) for d in self._site.documents if d.kind is Kind.PAGE}
         now = len(read) + len(self._unread)
-        fewest = _FEWEST_LOST_FILES if self._folder else _FEWEST_LOST_URLS
         if read and 2 * now < before and before - now >= fewest:
             return (
                 f"{self._reading.source} has {now:,} page(s) where {old.name!r} had {before:,},"

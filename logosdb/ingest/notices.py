@@ -45,6 +45,11 @@ class Wording(NamedTuple):
         return cls(title, frozenset(words), is_empty, apologizes)
 
     @property
+    def text_digest(self) -> int:
+        """The same for texts that differ only in such words as a request's id."""
+        return hash(frozenset(word for word in self.words if not _IDENTIFIER.match(word)))
+
+    @property
     def with_title(self) -> frozenset[bytes]:
         return self.words.union(self.title.split())
 
@@ -92,10 +97,12 @@ class Changes:
         """Those of pages that are now alike which have lost what told them apart."""
         pages_with: Counter[bytes] = Counter()
         titles: Counter[bytes] = Counter()
+        texts: Counter[int] = Counter()
         for page in pages:
             old, new = self._spool.get(self._places[page])
             pages_with.update(old.with_title)
             titles[_IDENTIFIER.sub(b"", new.title)] += 1
+            texts[new.text_digest] += 1
         for page in pages:
             old, new = self._spool.get(self._places[page])
             own = frozenset(word for word in old.with_title if pages_with[word] < len(pages))
@@ -103,7 +110,12 @@ class Changes:
             has_own_title = titles[_IDENTIFIER.sub(b"", new.title)] == 1 or (
                 new.title == old.title and not own.isdisjoint(old.title.split())
             )
-            if has_own_title and len(_without_numbers(lost)) < _SENTENCE:
-                continue
-            if 2 * len(lost) > len(own) or (own and not has_own_title and new.title != old.title):
+            is_mostly_lost = 2 * len(lost) > len(own)
+            if not has_own_title:
+                is_lost = is_mostly_lost or bool(own and new.title != old.title)
+            elif texts[new.text_digest] > 1:  # the site's template may keep the title
+                is_lost = bool(own & old.words) and own.isdisjoint(new.words)
+            else:
+                is_lost = is_mostly_lost and len(_without_numbers(lost)) >= _SENTENCE
+            if is_lost:
                 yield page

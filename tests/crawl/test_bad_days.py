@@ -118,7 +118,7 @@ def test_pages_that_are_gone_or_merged_or_excluded_go(server, db):
     assert (set(titles(db)), stale(db)) == ({"/", "oak"}, [])
 
 
-def test_pages_behind_one_that_failed_stay_through_copy_and_gxl(server, cli, tmp_path):
+def test_pages_behind_one_that_failed_stay_through_copy_and_gxl(server, cli, location, tmp_path):
     server.routes |= {"/oak": page("acorn", text="oak"), "/acorn": tree("acorn")}
     cli("ingest", server.url, "--delay", 0)
     links = cli.json("links")
@@ -126,7 +126,7 @@ def test_pages_behind_one_that_failed_stay_through_copy_and_gxl(server, cli, tmp
     assert "2 page(s) of '127.0.0.1' could not be read" in cli("ingest", server.url).stderr
     assert cli.json("links") == links
     cli("export", "--dom", "-o", tmp_path / "a.gxl")
-    cli("copy", tmp_path / "copy.db")
+    cli("copy", location, tmp_path / "copy.db")
     with logosdb.open(tmp_path / "gxl.db") as loaded, logosdb.open(tmp_path / "copy.db") as copy:
         loaded.ingest(tmp_path / "a.gxl")
         assert stale(loaded) == stale(copy) == ["acorn", "oak"]

@@ -62,9 +62,7 @@ def test_nor_does_a_maintenance_notice_that_answers_200(serve, cli):
     server = serve({"/": page("a"), "/a": page("b"), "/b": page()})
     cli("ingest", server.url, "--delay", 0)
     server.routes["/"] = page()
-    assert (
-        "found 1 different page(s) where" in cli("ingest", server.url, "--delay", 0, code=1).stderr
-    )
+    assert "could not be read" in cli("ingest", server.url, "--delay", 0, code=1).stderr
     assert cli.json("stats")["pages"] == 3
     server.routes["/"] = page("a")
     assert "Resumed" not in cli("ingest", server.url, "--delay", 0).stderr
