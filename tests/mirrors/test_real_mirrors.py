@@ -78,7 +78,7 @@ def test_each_host_is_a_site_and_a_root_keeps_one(cli, hosts, mirror, name):
     assert [site["site"] for site in kept["sites"]] == ["other"]
     (link,) = cli.json("links")
     assert (link["type"], link["target"].removesuffix(".html")) == ("outside", f"{hosts.url}about")
-    both = cli.json("ingest", mirror(name))
+    both = cli.json("ingest", mirror(name), "--forget", "all")
     assert [site["site"] for site in both["sites"]] == ["127.0.0.1", "localhost"]
 
 
