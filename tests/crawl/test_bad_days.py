@@ -65,7 +65,7 @@ def test_a_few_pages_keep_their_copies_and_many_refuse_the_crawl(server, db, bad
     db.ingest(server.url, delay=0)
     before, good = titles(db), dict(server.routes)
     server.routes |= {f"/{name}": BAD[bad] for name in NAMES[:7]}
-    with pytest.raises(SourceError, match="could not be read.*--replace"):
+    with pytest.raises(SourceError, match=r"could not be read.*--replace"):
         db.ingest(server.url, fresh=True)
     assert (titles(db), stale(db)) == (before, [])
 

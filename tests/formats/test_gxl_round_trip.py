@@ -12,7 +12,7 @@ from tests.formats.comparing import archive_with_redirects, exported, whole_grap
 from tests.support import ROOT, page
 
 HOTELS = ROOT / "examples/hotels"
-OF_THE_INGEST = ("id", "source", "ingested_at")
+OF_THE_INGEST = ("ingest_record", "id", "source", "ingested_at")
 ODD_PAGES = {
     "index.html": "<title>\x1b\ufffd\uffff</title><form><div></form><form id=inner><p class=price>"
     "4\x01 EUR</form><a href='b.html#\x02'><table><td><a href='http://[\x03'>in\x0c</table></a>"

@@ -232,14 +232,14 @@ def test_an_interrupted_write_ends_and_changes_nothing(neo4j_url):
 
 def test_a_query_may_delete_everything_and_an_ingest_starts_anew(db, make_site):
     folder = make_site({"index.html": "<title>Home</title>"})
-    db.ingest(folder)
+    db.ingest(folder, replace=True)
     assert db.query("MATCH (n) DETACH DELETE n", write=True).changes["nodes_deleted"] >= 3
     db.ingest(folder)
     assert db.query("MATCH (p:Page) RETURN p.title AS title") == [{"title": "Home"}]
 
 
 def test_a_node_without_a_name_gets_none_beside_one_that_has(db, make_site):
-    db.ingest(make_site({"index.html": ""}))
+    db.ingest(make_site({"index.html": ""}), replace=True)
     db.query("CREATE (:Memo {name: 'B', k: 1}), (:Memo {k: 2})", write=True)
     nodes = [row["m"] for row in db.query("MATCH (m:Memo) RETURN m ORDER BY m.k")]
     assert [node["properties"].get("name") for node in nodes] == ["B", None]
