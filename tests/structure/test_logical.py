@@ -299,14 +299,14 @@ def test_a_flattened_tree_points_to_the_logical_kernel(cli, make_site):
     assert "--kernel logical" in cli("tree").stderr
     assert "--kernel" not in cli("ingest", folder, "--kernel", "logical").stdout
     plain_list = make_site({"index.html": page(*every)} | dict.fromkeys(every, "<p>leaf"))
-    assert "--kernel" not in cli("ingest", plain_list).stdout
+    assert "--kernel" not in cli("ingest", plain_list, "--forget", "all").stdout
 
 
 @settings(max_examples=15)
 @given(links=random_sites)
 def test_on_any_site_it_spans_the_reached_pages_by_real_links(db, make_site, links):
     files = {f"{n}.html": page(*(f"{t}.html" for t in targets)) for n, targets in enumerate(links)}
-    site = db.ingest(make_site(files), dom="none")
+    site = db.ingest(make_site(files), dom="none", replace=True, kernel="bfs")
     depths = {row["url"]: row["depth"] for row in site.pages()}
     site.derive(kernel="logical")
     assert {row["url"]: row["depth"] for row in site.pages()} == depths
