@@ -19,7 +19,7 @@ _FIRST_IDS, _MOST_IDS = 1_000, 100_000
 _CREATE_SITE = f"UNWIND [$site] AS r CREATE (:LogosSite {properties(hypertext.Site, 'r')})"
 _CREATE_PAGES = (
     "MATCH (s:LogosSite {id: $site}) UNWIND $rows AS r"
-    f" CREATE (s)-[:HAS_PAGE]->(p:LogosPage {properties(hypertext.Page, 'r', 'stale_reason')})"
+    f" CREATE (s)-[:HAS_PAGE]->(p:LogosPage {properties(hypertext.Page, 'r')})"
     f" CREATE (p)-[:HAS_SOURCE]->(:LogosSource {properties(hypertext.Source, 'r')})"
 )
 
@@ -43,7 +43,6 @@ class SiteCopy:
         for batch in batches(pages, _SOURCE_BYTES_AT_ONCE, lambda page: len(page.data) + 1_000):
             rows = [self._row(page) | {"has_dom": False} for page in batch]
             self._store.run(_CREATE_PAGES, site=self.id, rows=rows)
-            # Set apart: kglite creates no node with a property that its stored like never had.
             stale = {r["id"]: {"stale_reason": why} for r in rows if (why := r["stale_reason"])}
             set_details(self._store.run, hypertext.Page, stale)
             self.page_ids.extend(row["id"] for row in rows)

@@ -58,10 +58,9 @@ def constraints() -> list[str]:
     ]
 
 
-def properties(node: type[Node], row: str, without: str | None = None) -> str:
+def properties(node: type[Node], row: str) -> str:
     """A Cypher map that takes each of the node's properties from the map `row`."""
-    fields = [(name, field) for name, field in node.model_fields.items() if name != without]
-    pairs = [f"{name}: {row}.{name}" for name, field in fields if field.is_required()]
+    pairs = [f"{name}: {row}.{name}" for name in node.first_properties()]
     if not node.model_fields.keys() & {"name", "title"}:
         pairs.append("title: null")  # or kglite invents one
     return "{" + ", ".join(pairs) + "}"

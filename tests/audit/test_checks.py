@@ -17,7 +17,9 @@ def audit(db, make_site):
     """The findings as (check, path, target, count)."""
 
     def run(files, checks=(), **options):
-        return brief(db.ingest(make_site(files), **options).audit(checks=checks), BASE)
+        return brief(
+            db.ingest(make_site(files), replace=True, **options).audit(checks=checks), BASE
+        )
 
     return run
 

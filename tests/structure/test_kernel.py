@@ -30,7 +30,7 @@ random_sites = st.integers(1, 14).flatmap(
 @given(links=random_sites, new_root=st.integers(0, 13))
 def test_random_sites_agree_with_networkx(db, make_site, links, new_root):
     files = {f"{n}.html": page(*(f"{t}.html" for t in targets)) for n, targets in enumerate(links)}
-    site = db.ingest(make_site(files), dom="none")
+    site = db.ingest(make_site(files), dom="none", replace=True, forget="all")
     assert [link["href"] for link in site.links(source="0.html")] == [f"{t}.html" for t in links[0]]
     assert_as_reference(site)
 

@@ -306,7 +306,7 @@ def test_a_flattened_tree_points_to_the_logical_kernel(cli, make_site):
 @given(links=random_sites)
 def test_on_any_site_it_spans_the_reached_pages_by_real_links(db, make_site, links):
     files = {f"{n}.html": page(*(f"{t}.html" for t in targets)) for n, targets in enumerate(links)}
-    site = db.ingest(make_site(files), dom="none", replace=True, kernel="bfs")
+    site = db.ingest(make_site(files), dom="none", replace=True, forget="all")
     depths = {row["url"]: row["depth"] for row in site.pages()}
     site.derive(kernel="logical")
     assert {row["url"]: row["depth"] for row in site.pages()} == depths
