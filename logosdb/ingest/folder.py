@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import quote
 
@@ -40,6 +41,9 @@ def read_folder(folder: Path, options: SourceOptions, progress: Progress) -> Rea
     reading.seen = len(files) + sum(reading.skipped.counts.values())
     if not read_mirror(top, files, options, reading):
         _read_plain(top, name, base_url, files, options, reading)
+    elif published and all(host_of(s.scope.prefix) != host_of(published) for s in reading.sites):
+        # It was a plain folder before, which only --base-url can have made it.
+        return read_folder(folder, replace(options, base_url=published), progress)
     for site in reading.sites:
         site.unread_folders = _paths_in(site, unread)
         if site.unread_folders or any(map(_is_unreadable, site.documents)):

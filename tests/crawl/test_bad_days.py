@@ -11,6 +11,7 @@ import pytest
 
 import logosdb
 from logosdb.errors import SourceError
+from tests.archive import building
 from tests.crawl.server import Reply, page, plain, redirect
 
 pytestmark = pytest.mark.filterwarnings("ignore")
@@ -225,3 +226,12 @@ def test_a_crawl_remembers_its_options_but_no_login(server, db, tmp_path):
     assert (site["pages"], site["reused"]) == (10, {"site": "x", "delay": 0, "exclude": ["oak"]})
     assert "Cookie" not in server.requests[-1].headers
     assert db.ingest(server.url, forget=["exclude"]).summary["sites"][0]["pages"] == 11
+
+
+def test_a_page_that_an_archive_lacks_and_still_links_to_stays(db, tmp_path):
+    home, warc = "https://example.org/", tmp_path / "a.warc"
+    records = [building.page(home, *NAMES), *(building.page(home + name) for name in NAMES)]
+    for count_kept in (11, 10):
+        warc.write_bytes(building.plain(records[:count_kept]))
+        db.ingest(warc)
+    assert stale(db) == ["yew"]

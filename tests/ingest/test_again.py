@@ -129,3 +129,16 @@ def test_hidden_files_and_server_code_are_no_content(db, make_site, top):
     }
     skipped = {each["reason"]: each["count"] for each in site.summary["sources"][0]["skipped"]}
     assert skipped == {"hidden": 2, "server-side code": 2, "not HTML": 1}
+
+
+@pytest.mark.parametrize("base_url", [None, "https://example.com/copy/"])
+def test_a_mirror_without_a_record_is_read_as_before(db, make_site, base_url):
+    files = {"index.html": page("http://example.org/a.html"), "a.html": page(), "robots.txt": ""}
+    folder = make_site({f"example.org/{name}": text for name, text in files.items()})
+    db.ingest(folder, base_url=base_url)
+    before = sites(db)
+    assert before[0]["scope"] == (base_url or "http://example.org/")
+    db.query("MATCH (s:Site) REMOVE s.ingest_record", write=True)
+    for _ in range(2):
+        db.ingest(folder)
+        assert sites(db) == before
