@@ -1,6 +1,7 @@
 """The embedded engine: kglite, holding one file's graph in memory. Saving is the commit."""
 
 import os
+import re
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -14,10 +15,14 @@ from logosdb.errors import QueryError, StoreError
 from logosdb.files import temporary_folder
 from logosdb.store import embedded_bulk
 from logosdb.store.bulk import Columns
-from logosdb.store.cypher_text import refuse_outside_reads
-from logosdb.store.embedded_dialect import column_name, mended, without_mending
+from logosdb.store.cypher.outside_reads import refuse_outside_reads
+from logosdb.store.cypher_text import quoted
+from logosdb.store.embedded_dialect import translated
+from logosdb.store.embedded_memory import TOO_LARGE, bounded_memory
+from logosdb.store.embedded_migration import migrate
+from logosdb.store.embedded_names import PREFIX, own_statement, stored, stored_value
 from logosdb.store.embedded_size import warn_if_large
-from logosdb.store.embedded_values import plain_value
+from logosdb.store.embedded_values import plain_entity, plain_value
 from logosdb.store.engine import (
     CHANGES,
     MUTILATED_PAGE,
@@ -32,12 +37,8 @@ from logosdb.store.engine import (
 from logosdb.store.leftovers import draft_prefix, remove_unfinished_saves, remove_unpacked_columns
 
 _OWN_TIMEOUT_MS = 3_600_000
-_CUT_OFF = "without an upper bound"
-_NEW_PROPERTY = (
-    "\nOn the embedded engine, a pattern's {...} takes only properties that its label has had."
-    " Use WHERE to test another, and SET to add one."
-)
-_NAMED_PAGE = "MATCH (p:LogosPage) WHERE 'name' IN keys(p) RETURN p.id LIMIT 1"
+_UNKNOWN_PROPERTY = re.compile(r"Schema error: Unknown property '(.*?)' on (.*?)\.(?: Did|\s*\n|$)")
+_RENUMBERED_PAGE = f"MATCH (p:LogosPage) WHERE p.{quoted(stored('id'))} <> p.id RETURN 1 LIMIT 1"
 
 
 class EmbeddedEngine:
@@ -71,6 +72,8 @@ class EmbeddedEngine:
             self._graph = None
             self._graph = self._load()
         self._graph.set_auto_vacuum(None)  # a vacuum changes element ids, so it waits for the save
+        with self._explained():
+            migrate(self._graph)
         self._loaded = version
 
     def _file_version(self) -> tuple[int, int, int] | None:
@@ -108,9 +111,32 @@ class EmbeddedEngine:
         return self._graph
 
     def run(self, cypher: str, /, **parameters: Any) -> list[Row]:
+        statement = own_statement(cypher)
+        if statement.reads_maps:
+            ids = statement.assigns_maps
+            parameters = {name: stored_value(each, ids=ids) for name, each in parameters.items()}
         with self._explained():
-            result = self._open_graph.cypher(cypher, params=parameters, timeout_ms=_OWN_TIMEOUT_MS)
-            return cast("kglite.ResultView", result).to_list()
+            rows = self._cypher(statement.cypher, parameters, timeout_ms=_OWN_TIMEOUT_MS).to_list()
+        if statement.reads_maps or statement.makes_maps:
+            return [{name: plain_value(each) for name, each in row.items()} for row in rows]
+        return rows
+
+    def _cypher(self, cypher: str, parameters: Row, **options: Any) -> kglite.ResultView:
+        """kglite takes in a pattern only properties that the label has had, so it is shown them."""
+        graph, shown = self._open_graph, set()
+        while True:
+            try:
+                return cast("kglite.ResultView", graph.cypher(cypher, params=parameters, **options))
+            except kglite.SchemaError as error:
+                unknown = _UNKNOWN_PROPERTY.search(str(error))
+                if unknown is None or unknown.groups() in shown:
+                    raise
+            shown.add(unknown.groups())
+            name, label = map(quoted, unknown.groups())
+            was_read_only = graph.read_only()
+            graph.read_only(False)
+            graph.cypher(f"CREATE (n:{label}) SET n.{name} = null DELETE n")
+            graph.read_only(was_read_only)
 
     def add_nodes(self, labels: Sequence[str], columns: Columns) -> None:
         if not columns["id"]:
@@ -214,24 +240,19 @@ class EmbeddedEngine:
     ) -> Answer:
         if not write:
             refuse_outside_reads(cypher)
-        result = self._attempt(cypher, parameters, write, timeout)
-        if any(_CUT_OFF in warning for warning in result.warnings):
-            raise QueryError("Give each variable-length pattern a maximum, as in `*1..100`.")
-        if write and self.run(MUTILATED_PAGE):
+        query = translated(cypher)
+        result = self._attempt(query.cypher, parameters, write, timeout)
+        if write and (self.run(MUTILATED_PAGE) or self.run(_RENUMBERED_PAGE)):
             raise QueryError(MUTILATES)
-        if write and self.run(_NAMED_PAGE):
-            raise QueryError(
-                "On the embedded engine, setting a page's `name` would overwrite its title."
-                " Nothing was changed. Use another property, such as `nickname`."
-            )
-        columns = list(map(column_name, result.columns))
+        names = {name: name for name in result.columns} if query.columns is None else query.columns
         rows = [
-            {name: row[column] for name, column in zip(columns, result.columns, strict=True)}
-            for row in result.to_list()
+            {name: plain_value(row[column], public=True) for column, name in names.items()}
+            for row in (result.to_list() if names else ())
         ]
         counts = result.stats or {}
         changes = {name: counts[name] for name in CHANGES if counts.get(name)}
-        return Answer(columns, rows, list(result.warnings), changes)
+        warnings = [warning.replace(PREFIX, "") for warning in result.warnings]
+        return Answer(list(names.values()), rows, warnings, changes)
 
     def _attempt(
         self, cypher: str, parameters: Mapping[str, Any], write: bool, timeout: float
@@ -239,26 +260,26 @@ class EmbeddedEngine:
         graph = self._open_graph
         graph.read_only(not write)
         try:
-            result = graph.cypher(
-                mended(cypher),
-                params=dict(parameters),
-                timeout_ms=max(1, round(timeout * 1000)),
-            )
+            with bounded_memory() as work_units:
+                return self._cypher(
+                    cypher,
+                    {name: stored_value(value) for name, value in parameters.items()},
+                    timeout_ms=max(1, round(timeout * 1000)),
+                    max_work_units=work_units,
+                )
         except kglite.ReadOnlyError as error:
             raise QueryError(NEEDS_WRITE) from error
         except kglite.CypherTimeoutError as error:
             raise TimeoutError from error
         except (kglite.KgError, TypeError, ValueError, OverflowError) as error:
-            hint = _NEW_PROPERTY if "Unknown property" in str(error) else ""
-            raise QueryError(f"{without_mending(str(error))}{hint}") from error
+            # Its further lines quote the translation, which the user has not seen.
+            message = str(error).replace(PREFIX, "").partition("\n\n")[0]
+            raise QueryError(TOO_LARGE if "max_work_units" in message else message) from error
         finally:
             graph.read_only(False)
-        if not isinstance(result, kglite.ResultView):
-            raise QueryError("FORMAT is not Cypher. Use --format csv.")
-        return result
 
     def plain(self, value: Any) -> Any:
-        return plain_value(value)
+        return plain_entity(value)
 
     def close(self) -> None:
         self._graph = None

@@ -6,8 +6,10 @@ from typing import Any, Self
 import kglite
 
 from logosdb.store.bulk import Columns
+from logosdb.store.embedded_names import stored
 
 _TYPES = {bool: ("bool", "boolean"), int: ("int64", "integer"), list: ("object", "list")}
+_IDS = ("id", "start", "end")
 _TEXT = ("object", "string")
 """The names that pandas and kglite have for a type."""
 
@@ -37,8 +39,8 @@ class _Frame:
     """
 
     def __init__(self, columns: Columns) -> None:
-        self.columns = list(columns)
-        self._values = columns
+        self._values = {_column_name(name): values for name, values in columns.items()}
+        self.columns = list(self._values)
 
     def __getitem__(self, name: str) -> _Column:
         return _Column(self._values[name])
@@ -47,14 +49,17 @@ class _Frame:
         return self
 
 
+def _column_name(name: str) -> str:
+    return name if name in _IDS else stored(name)
+
+
 def _types_of(values: Sequence[Any]) -> tuple[str, str]:
     return _TYPES.get(type(values[0]), _TEXT)
 
 
 def _declared(columns: Columns) -> dict[str, str]:
     """Or kglite would guess the types from what the values look like."""
-    ids = ("id", "start", "end")
-    return {name: _types_of(values)[1] for name, values in columns.items() if name not in ids}
+    return {stored(name): _types_of(values)[1] for name, values in columns.items() if name not in _IDS}
 
 
 def add_nodes(graph: kglite.KnowledgeGraph, labels: Sequence[str], columns: Columns) -> None:

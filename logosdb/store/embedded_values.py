@@ -1,16 +1,36 @@
-"""kglite's nodes, relationships and paths, without the properties that it invents."""
+"""kglite's nodes, relationships, paths and maps, with their properties' real names."""
 
 from typing import Any
 
+from logosdb.store.cypher.privacy import PRIVATE, PRIVATE_OF_LABEL
+from logosdb.store.embedded_names import PREFIX, RESERVED, UNLABELLED
 from logosdb.store.engine import GraphNode, GraphPath, GraphRelationship, Row
-from logosdb_schema.base import PRIVATE_PREFIX
 
 _NODE = {"id", "labels", "properties"}
 _RELATIONSHIP = {"id", "start", "end", "type", "properties"}
 _PATH = {"nodes", "relationships"}
 
 
-def plain_value(value: Any) -> Any:
+def plain_value(value: Any, *, public: bool = False) -> Any:
+    """With `public`, a map of the properties of one of our nodes lacks the private ones."""
+    if isinstance(value, list):
+        return [
+            plain_value(item, public=public) if isinstance(item, dict | list) else item
+            for item in value
+        ]
+    if not isinstance(value, dict):
+        return value
+    if (entity := plain_entity(value)) is not value:
+        return entity
+    if isinstance(owner := value.get("type"), str):  # only kglite writes this key
+        hidden = PRIVATE.get(owner, ()) if public else ()
+        value = {key: item for key, item in _real(value, owner).items() if key not in hidden}
+    return {
+        key.removeprefix(PREFIX): plain_value(item, public=public) for key, item in value.items()
+    }
+
+
+def plain_entity(value: Any) -> Any:
     if not isinstance(value, dict):
         return value
     if value.keys() == _NODE and _has_properties(value):
@@ -21,8 +41,6 @@ def plain_value(value: Any) -> Any:
         return GraphPath(
             list(map(_node, value["nodes"])), list(map(_relationship, value["relationships"]))
         )
-    if "id" in value and str(value.get("type")).startswith(PRIVATE_PREFIX):
-        return _real_properties(value, value["type"])  # from properties(n)
     return value
 
 
@@ -35,35 +53,22 @@ def _are_entities(values: Any) -> bool:
 
 
 def _node(node: Row) -> GraphNode:
-    labels = node["labels"]
-    return GraphNode(
-        labels,
-        _real_properties(node["properties"], labels[0] if labels else "Node"),
-        str(node["id"]),
-    )
+    labels = [label for label in node["labels"] if label != UNLABELLED]
+    return GraphNode(labels, _real(node["properties"], node["labels"][0]), str(node["id"]))
 
 
 def _relationship(relationship: Row) -> GraphRelationship:
     kind = relationship["type"]
-    properties = {
-        name: value
-        for name, value in relationship["properties"].items()
-        if value is not None and (name, value) != ("type", kind)
-    }
     ids = (str(relationship[name]) for name in ("id", "start", "end"))
-    return GraphRelationship(kind, properties, *ids)
+    return GraphRelationship(kind, _real(relationship["properties"], kind), *ids)
 
 
-def _real_properties(properties: Row, label: str) -> Row:
-    stand_in = f"{label}_{properties.get('id')}"
-    invented: dict[str, list[Any]] = {
-        "type": [label],
-        "label": [label],
-        "title": [stand_in, properties.get("name")],
-        "name": [stand_in],
+def _real(properties: Row, owner: str) -> Row:
+    real = {
+        key.removeprefix(PREFIX): value
+        for key, value in properties.items()
+        if value is not None and key not in RESERVED
     }
-    return {
-        name: value
-        for name, value in properties.items()
-        if value is not None and value not in invented.get(name, ())
-    }
+    if owner in PRIVATE_OF_LABEL and "id" in properties:
+        real["id"] = properties["id"]
+    return real

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from itertools import pairwise
 from typing import Any
 
 from logosdb.errors import QueryError, warn
-from logosdb.store.cypher_text import code_only, with_plain_spaces
+from logosdb.store.cypher.privacy import PRIVATE_OF_LABEL, PRIVATE_OF_TYPE, hidden_keys
+from logosdb.store.cypher.tokens import Token, tokens_of, with_plain_spaces
 from logosdb.store.engine import Answer, Engine, GraphNode, GraphPath, GraphRelationship, Row
 from logosdb.store.result_graphs import ResultGraph, entity, graph_in
 from logosdb.store.row_limits import with_limit
@@ -16,14 +18,19 @@ from logosdb_schema.graph import NODES, RELATIONSHIPS
 
 MAX_QUERY_CHARACTERS = 1_000_000
 
-_ABOUT_DOM = re.compile(r"[:|]\s*(Element|Text|HAS_DOM|HAS_CHILD|NEXT_SIBLING)\b")
-_PRIVATE_OF_LABEL = {node.private_label(): node.private_properties() for node in NODES}
-_PRIVATE_OF_TYPE = {kind.name: kind.private_properties() for kind in RELATIONSHIPS}
+_DOM = {"Element", "Text", "HAS_DOM", "HAS_CHILD", "NEXT_SIBLING"}
+# The kinds of node that an ingest does not make: the names that lead to each, and what makes it.
+_COMPUTED = {
+    "Segment": ({"HAS_SEGMENT"}, "segments"),
+    "Compound": ({"LEADS", "HAS_PART"}, "classify"),
+    "Record": ({"HAS_RECORD"}, "extract --store"),
+    "Rule": ({"USES_RULE"}, "grammar"),
+}
 _OWN_NAMES = {
     *(name for kind in (*NODES, *RELATIONSHIPS) for name in kind.model_fields),
     *(node.__name__ for node in NODES),
-    *_PRIVATE_OF_LABEL,
-    *_PRIVATE_OF_TYPE,
+    *PRIVATE_OF_LABEL,
+    *PRIVATE_OF_TYPE,
 }
 _ABOUT_UNKNOWN = re.compile("unknown|does not exist|which no")
 _QUOTED_NAME = re.compile(r"['`](\w+)['`]")
@@ -56,10 +63,10 @@ def run_query(
             f"A query has at most {MAX_QUERY_CHARACTERS:,} characters. Pass data as parameters."
         )
     cypher = with_plain_spaces(as_text(cypher).removeprefix("\ufeff"))
-    statement, _, more = code_only(cypher).partition(";")
-    if more.strip():
+    tokens = tokens_of(cypher)
+    if any(token.key == ";" for token in tokens[:-1]):
         raise QueryError("This is more than one statement. Run them one by one.")
-    if not statement.strip():
+    if all(token.key == ";" for token in tokens):
         raise QueryError('The query is empty. Try "MATCH (p:Page) RETURN p.path LIMIT 10".')
     if not 0 < timeout < 1e9:
         raise QueryError("The timeout must be a positive number of seconds.")
@@ -71,9 +78,9 @@ def run_query(
             # An error is told by the user's own text, which is run next.
             with suppress(QueryError):
                 answer = store.engine.ask(limited, parameters, write=False, timeout=timeout)
-                return answer, _cautions(store, cypher)
+                return answer, _cautions(store, tokens)
         answer = store.engine.ask(cypher, parameters, write=write, timeout=timeout)
-        return answer, _cautions(store, cypher)
+        return answer, _cautions(store, tokens)
 
     try:
         if write:
@@ -97,11 +104,16 @@ def _is_news(warning: str) -> bool:
     return not (name and name[1] in _OWN_NAMES)
 
 
-def _cautions(store: Store, cypher: str) -> list[str]:
+def _cautions(store: Store, tokens: list[Token]) -> list[str]:
     cautions = []
     if incomplete := [repr(site.name) for site in read_sites(store.run) if not site.complete]:
         cautions.append(f"Some sites are incomplete, and lack pages: {', '.join(incomplete[:10])}.")
-    if _ABOUT_DOM.search(code_only(cypher)):
+    names = {name.name for sign, name in pairwise(tokens) if sign.key in (":", "|", "&")}
+    for label, (types, command) in _COMPUTED.items():
+        # A user's own nodes may have the label too.
+        if names & {label, *types} and not store.run(f"MATCH (n:{label}) RETURN 1 LIMIT 1"):
+            cautions.append(f"No {label} nodes are stored yet. `logosdb {command}` computes them.")
+    if names & _DOM:
         (row,) = store.run(
             "MATCH (p:LogosPage) WHERE p:Page AND NOT p.has_dom RETURN count(p) AS n"
         )
@@ -118,18 +130,18 @@ def _shown(engine: Engine, value: Any) -> Any:
         return value
     match value := engine.plain(value):
         case GraphNode(labels, properties, engine_id):
-            hidden = {name for label in labels for name in _PRIVATE_OF_LABEL.get(label, ())}
-            public = sorted(set(labels) - _PRIVATE_OF_LABEL.keys())
+            hidden = {name for label in labels for name in PRIVATE_OF_LABEL.get(label, ())}
+            public = sorted(set(labels) - PRIVATE_OF_LABEL.keys())
             node = {"labels": public, "properties": _public(engine, properties, hidden)}
             return entity(node, engine_id)
         case GraphRelationship(kind, properties, engine_id, start, end):
-            hidden = _PRIVATE_OF_TYPE.get(kind, set())
+            hidden = set(PRIVATE_OF_TYPE.get(kind, ()))
             relationship = {"type": kind, "properties": _public(engine, properties, hidden)}
             return entity(relationship, engine_id, (start, end))
         case GraphPath(nodes, relationships):
             return {"nodes": _shown(engine, nodes), "relationships": _shown(engine, relationships)}
         case dict():
-            return _public(engine, value, set())
+            return _public(engine, value, hidden_keys(value))
         case list():
             return [_shown(engine, item) for item in value]
     return value.to_native() if hasattr(value, "to_native") else value

@@ -9,12 +9,9 @@ import neo4j
 from neo4j.exceptions import DriverError, Neo4jError
 
 from logosdb.errors import QueryError, StoreError
-from logosdb.store.cypher_text import (
-    READS_OUTSIDE,
-    code_only,
-    refuse_outside_reads,
-    refuse_procedure,
-)
+from logosdb.store.cypher.outside_reads import READS_OUTSIDE, refuse_outside_reads, refuse_procedure
+from logosdb.store.cypher.privacy import PublicQuery
+from logosdb.store.cypher.tokens import at, tokens_of
 from logosdb.store.engine import (
     CHANGES,
     MUTILATED_PAGE,
@@ -27,8 +24,6 @@ from logosdb.store.engine import (
 from logosdb.store.server_retries import is_ended, is_timeout, will_pass
 from logosdb.store.server_transactions import IN_DOUBT, rows_of
 
-_OWN_COMMITS = re.compile(r"\bIN\s+(?:\S+\s+)?(?:CONCURRENT\s+)?TRANSACTIONS\b", re.IGNORECASE)
-_PLAN_PREFIX = re.compile(r"\s*(?:EXPLAIN|PROFILE)\b", re.IGNORECASE)
 _TURNS = "MATCH (s:LogosSwitch) WHERE s.turn IS NOT NULL RETURN s.id, s.turn"
 _WRITE_ATTEMPTS = 5
 _PARTLY_STORED = (
@@ -43,10 +38,12 @@ def answer(
     session: neo4j.Session, cypher: str, parameters: Row, write: bool, timeout: float
 ) -> Answer:
     """Raises the driver's errors only where it is safe to ask again."""
+    public = PublicQuery(cypher, write=write)
     try:
         if not write:
             _refuse_all_but_reading(session, cypher, parameters, timeout)
-        if _OWN_COMMITS.search(code_only(cypher)):
+        cypher = public.cypher
+        if _has_own_commits(cypher):
             with _never_again(_PARTLY_STORED if write else None):
                 query = neo4j.Query(cypher, timeout=timeout)
                 columns, rows, summary = _whole(session.run(query, parameters))
@@ -58,20 +55,32 @@ def answer(
         if will_pass(error) or is_ended(error):
             raise
         raise QueryError(
-            f"Cypher error: {_shortened(error.message, explained=not write)}"
+            f"Cypher error: {_shortened(public.as_written(error.message), explained=not write)}"
         ) from error
     except (TypeError, ValueError, OverflowError) as error:
         raise QueryError(f"Neo4j cannot take this query's parameters: {error}") from error
+    if public.cypher != public.written:
+        columns = list(map(public.as_written, columns))
+        rows = [dict(zip(columns, row.values(), strict=True)) for row in rows]
     if summary.plan and not rows:
         columns = ["operation", "details"]
         rows = [dict(zip(columns, step, strict=True)) for step in _steps(summary.plan)]
     notices = [
         re.sub(r"^warn: (?:[^.]*\. (?=The ))?", "", status.status_description)
         for status in summary.gql_status_objects
-        if status.is_notification
+        if status.is_notification and not public.is_ours(status.status_description)
     ]
     counts = {name: getattr(summary.counters, name) for name in CHANGES}
     return Answer(columns, rows, notices, {name: n for name, n in counts.items() if n})
+
+
+def _has_own_commits(cypher: str) -> bool:
+    """Whether it has `CALL { } IN TRANSACTIONS`, with or without words between those two."""
+    keys = [token.key for token in tokens_of(cypher)]
+    return any(
+        keys[place : place + 2] == ["}", "IN"] and "TRANSACTIONS" in keys[place + 2 : place + 5]
+        for place in range(len(keys))
+    )
 
 
 def _whole(result: neo4j.Result) -> _Outcome:
@@ -123,8 +132,9 @@ def _refuse_all_but_reading(
 ) -> None:
     """Read mode bars writes but not fetches, and only the plan shows those however spelled."""
     refuse_outside_reads(cypher)
-    prefix = _PLAN_PREFIX.match(cypher)
-    explain = neo4j.Query(f"EXPLAIN\n{cypher[prefix.end() if prefix else 0 :]}", timeout=timeout)
+    first = at(tokens_of(cypher), 0)
+    start = first.end if first.key in ("EXPLAIN", "PROFILE") else 0
+    explain = neo4j.Query(f"EXPLAIN\n{cypher[start:]}", timeout=timeout)
     summary = session.run(explain, parameters).consume()
     for operation, details in _steps(summary.plan or {}):
         if operation == "LoadCSV":

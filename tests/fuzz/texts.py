@@ -17,8 +17,12 @@ from logosdb.dom.sniffing import is_html
 from logosdb.dom.tree import Element, Source, build_tree, parse_html
 from logosdb.dom.xhtml import to_xhtml
 from logosdb.errors import PageLimitError, WrapperError
-from logosdb.store.cypher_text import code_only, quoted, refuse_outside_reads, with_plain_spaces
-from logosdb.store.embedded_dialect import column_name, mended
+from logosdb.store.cypher.outside_reads import refuse_outside_reads
+from logosdb.store.cypher.privacy import PublicQuery
+from logosdb.store.cypher.tokens import tokens_of, with_plain_spaces
+from logosdb.store.cypher_text import quoted
+from logosdb.store.embedded_dialect import translated
+from logosdb.store.row_limits import with_limit
 from logosdb.wrappers.example_files import read_examples
 from logosdb.wrappers.examples import examples_from
 from logosdb.wrappers.wrapper import Wrapper
@@ -168,14 +172,14 @@ def read_cypher(data, _):
     text = data.decode(errors="replace")
     # As a name or a string, it hides nothing after it, and shows nothing of its own.
     for literal in (quoted(text), json.dumps(text)):
-        code = code_only(f"RETURN {literal};")
-        assert (code.index(";"), re.search(r"LOAD\s+CSV", code)) == (len(code) - 1, None)
+        keys = [token.key for token in tokens_of(f"RETURN {literal};")]
+        assert keys == ["RETURN", "", ";"]
     cypher = with_plain_spaces(text)
-    assert len(code_only(cypher)) == len(cypher) == len(text)
-    column_name(cypher)
+    assert len(cypher) == len(text)
+    PublicQuery(cypher, write=False)
+    with_limit(cypher, 1)
     refuse_outside_reads(cypher)
-    result = mended(cypher)
-    assert mended(result) == result
+    translated(cypher)
 
 
 def queries():

@@ -1,0 +1,1 @@
+"""Cypher as tokens and as a tree, for both engines."""

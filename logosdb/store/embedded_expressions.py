@@ -1,0 +1,252 @@
+"""Users' expressions, written so that kglite gives them the value that Neo4j does."""
+
+from collections.abc import Callable
+from typing import NamedTuple, NoReturn
+
+from logosdb.errors import QueryError
+from logosdb.store import embedded_functions as functions
+from logosdb.store.cypher.privacy import PRIVATE_OF_LABEL
+from logosdb.store.cypher.tree import Tree
+from logosdb.store.cypher_text import quoted, string
+from logosdb.store.embedded_names import stored, stored_key
+
+
+class Value(NamedTuple):
+    code: str
+    kind: str = ""
+    """`node`, `relationship`, `path`, `map`, `string` and so on. A list's ends in `[]`."""
+
+
+Scope = dict[str, Value]
+
+
+def refuse(what: str, instead: str) -> NoReturn:
+    raise QueryError(f"The embedded engine cannot {what}. {instead}")
+
+
+def label_test(owner: str, labels: Tree) -> str:
+    if labels.kind == "label":
+        return f"{owner}:{quoted(labels.value)}"
+    tests = [label_test(owner, part) for part in labels.parts]
+    return f"(NOT {tests[0]})" if labels.kind == "NOT" else f"({f' {labels.kind} '.join(tests)})"
+
+
+def is_aggregate(expression: Tree) -> bool:
+    return expression.kind in ("call", "distinct_call") and expression.value in functions.AGGREGATES
+
+
+def aggregates_in(expression: Tree) -> list[Tree]:
+    if is_aggregate(expression):
+        return [expression]
+    if expression.kind in ("query", "union"):
+        return []
+    return [found for part in expression.parts for found in aggregates_in(part)]
+
+
+class Expressions:
+    """Has a method `_kind` for each kind of tree."""
+
+    def __init__(self) -> None:
+        self._variables = 0
+        self.known: dict[Tree, Value] = {}
+        """Expressions that an earlier step has computed."""
+
+    def fresh(self, kind: str = "") -> Value:
+        """A variable of its own, so that no name hides another or is taken for a keyword."""
+        self._variables += 1
+        return Value(f"v{self._variables}", kind)
+
+    def value(self, expression: Tree, scope: Scope) -> Value:
+        if self.known and expression in self.known:
+            return self.known[expression]
+        write: Callable[[Tree, Scope], Value] = getattr(self, f"_{expression.kind}")
+        return write(expression, scope)
+
+    def code(self, expression: Tree, scope: Scope) -> str:
+        return self.value(expression, scope).code
+
+    def fill(self, template: str, *arguments: str) -> str:
+        """The template with `{0}` and so on filled in. No argument is computed twice."""
+        names, bindings = [], []
+        for place, argument in enumerate(arguments):
+            is_plain = not {"(", "["} & set(argument)
+            if is_plain or template.count(f"{{{place}}}") < 2:
+                names.append(argument)
+            else:
+                names.append(self.fresh().code)
+                bindings.append((names[-1], argument))
+        code = f"({template.format(*names)})"
+        for name, argument in bindings:
+            code = f"head([{name} IN [{argument}] | {code}])"
+        return code
+
+    def _absent(self, _: Tree, scope: Scope) -> Value:
+        raise QueryError("Cypher syntax error: an expression is missing.")
+
+    def _variable(self, variable: Tree, scope: Scope) -> Value:
+        if variable.value not in scope:
+            raise QueryError(f"Cypher error: Variable `{variable.value}` not defined.")
+        return scope[variable.value]
+
+    def _string(self, literal: Tree, scope: Scope) -> Value:
+        return Value(string(literal.value), "string")
+
+    def _number(self, literal: Tree, scope: Scope) -> Value:
+        text = literal.value.replace("_", "")
+        if "x" in text or "o" in text:
+            text = str(int(text, 0))
+        return Value(f"({text})" if text[0] == "-" else text, "number")
+
+    def _constant(self, literal: Tree, scope: Scope) -> Value:
+        return Value(literal.value)
+
+    _parameter = _constant
+
+    def _list(self, items: Tree, scope: Scope) -> Value:
+        values = [self.value(item, scope) for item in items.parts]
+        kinds = {value.kind for value in values}
+        kind = kinds.pop() if len(kinds) == 1 else ""
+        return Value(f"[{', '.join(value.code for value in values)}]", kind + "[]")
+
+    def _entry(self, entry: Tree, scope: Scope) -> Value:
+        return Value(f"{quoted(stored(entry.value))}: {self.code(entry[0], scope)}")
+
+    def _map(self, entries: Tree, scope: Scope) -> Value:
+        return Value(f"{{{', '.join(self.code(entry, scope) for entry in entries.parts)}}}", "map")
+
+    def _projection(self, projection: Tree, scope: Scope) -> Value:
+        owner = self.value(projection[0], scope)
+        selectors = projection.parts[1:]
+        entries = [self.code(entry, scope) for entry in selectors if entry.kind == "entry"]
+        if len(entries) == len(selectors):
+            whole = f"{{{', '.join(entries)}}}"
+        elif not entries:
+            whole = f"properties({owner.code})" if owner.kind != "map" else owner.code
+        elif owner.kind == "node":
+            whole = f"{owner.code} {{.*, {', '.join(entries)}, type: {owner.code}.type}}"
+        else:
+            refuse(
+                "join `.*` with other entries, except for a node",
+                "Name each property, as in `l {.type, .order, to: t.url}`.",
+            )
+        return Value(f"CASE WHEN {owner.code} IS NULL THEN null ELSE {whole} END", "map")
+
+    def _property(self, access: Tree, scope: Scope) -> Value:
+        return self.property_of(self.value(access[0], scope), access.value)
+
+    def property_of(self, owner: Value, key: str) -> Value:
+        code = owner.code if owner.code.isidentifier() else f"({owner.code})"
+        name = quoted(key if owner.kind == "row" else stored(key))  # of a CSV file
+        if key == "id" and owner.kind in ("node", ""):
+            own = f"CASE WHEN {{0}}.type IN {list(PRIVATE_OF_LABEL)} THEN {{0}}.id END"
+            return Value(self.fill(f"coalesce({{0}}.{name}, {own})", code))
+        if key in functions.DURATION_PARTS and owner.kind in ("duration", ""):
+            part = functions.DURATION_PARTS[key]
+            template = f"CASE WHEN {{0}} IS :: DURATION THEN {part} ELSE {{0}}.{name} END"
+            return Value(self.fill(template, code))
+        return Value(f"{code}.{name}")
+
+    def _index(self, access: Tree, scope: Scope) -> Value:
+        owner, key = (self.value(part, scope) for part in access.parts)
+        if owner.kind.endswith(("[]", "row")) or key.kind == "number":
+            return Value(f"({owner.code})[{key.code}]", _item_kind(owner))
+        return Value(self.fill(f"({{0}})[{stored_key('{1}')}]", owner.code, key.code))
+
+    def _slice(self, access: Tree, scope: Scope) -> Value:
+        owner = self.value(access[0], scope)
+        low, high = (self.code(part, scope) if part else "" for part in access.parts[1:])
+        return Value(f"({owner.code})[{low} .. {high}]", _item_kind(owner) + "[]")
+
+    def _labelled(self, test: Tree, scope: Scope) -> Value:
+        owner = self.code(test[0], scope)
+        if owner.isidentifier():
+            return Value(f"({label_test(owner, test[1])})")
+        name = self.fresh().code
+        return Value(f"head([{name} IN [{owner}] | {label_test(name, test[1])}])")
+
+    def _not(self, negation: Tree, scope: Scope) -> Value:
+        return Value(f"(NOT {self.code(negation[0], scope)})")
+
+    def _minus(self, negation: Tree, scope: Scope) -> Value:
+        return Value(f"(-({self.code(negation[0], scope)}))")
+
+    def _test(self, test: Tree, scope: Scope) -> Value:
+        return Value(f"({self.code(test[0], scope)} {test.value})")
+
+    def _operation(self, operation: Tree, scope: Scope) -> Value:
+        operator = operation.value
+        left, right = (self.value(part, scope) for part in operation.parts)
+        kinds = {left.kind, right.kind}
+        kind = left.kind if len(kinds) == 1 and operator in ("+", "-", "*", "/", "%") else ""
+        literals = {part.kind for part in operation.parts} & {"number", "string"}
+        template = f"{{0}} {operator} {{1}}"
+        if operator == "+" and not literals and kind not in ("number", "string"):
+            template = functions.SUM
+        elif operator == "/" and not (operation[1].kind == "number" and right.code.strip("0.")):
+            template = functions.QUOTIENT
+        return Value(self.fill(template, left.code, right.code), kind)
+
+    def _case(self, case: Tree, scope: Scope) -> Value:
+        branches = [
+            f"WHEN {self.code(when[0], scope)} THEN {self.code(when[1], scope)}"
+            for when in case.parts[:-1]
+        ]
+        otherwise = self.code(case[-1], scope) if case[-1] else "null"
+        return Value(f"(CASE {' '.join(branches)} ELSE {otherwise} END)")
+
+    def iteration(self, variable: Tree, source: Tree, scope: Scope) -> tuple[str, Scope]:
+        items = self.value(source, scope)
+        item = self.fresh(_item_kind(items))
+        return f"{item.code} IN {items.code}", scope | {variable.value: item}
+
+    def _within(self, variables: tuple[Tree, ...], expression: Tree, scope: Scope) -> Value:
+        """The value of an expression in which `variables` mean something else than outside."""
+        outer, names = self.known, {variable.value for variable in variables}
+        self.known = {
+            known: value
+            for known, value in outer.items()
+            if is_aggregate(known) or not known.names() & names
+        }
+        value = self.value(expression, scope)
+        self.known = outer
+        return value
+
+    def _comprehension(self, comprehension: Tree, scope: Scope) -> Value:
+        variable, source, condition, outcome = comprehension.parts
+        head, inner = self.iteration(variable, source, scope)
+        where = f" WHERE {self._within((variable,), condition, inner).code}" if condition else ""
+        item = self._within((variable,), outcome or variable, inner)
+        return Value(f"[{head}{where} | {item.code}]", item.kind + "[]")
+
+    def _quantifier(self, quantifier: Tree, scope: Scope) -> Value:
+        variable, source, condition = quantifier.parts
+        head, inner = self.iteration(variable, source, scope)
+        test = self._within((variable,), condition, inner).code
+        return Value(f"{quantifier.value}({head} WHERE {test})")
+
+    def _reduce(self, reduction: Tree, scope: Scope) -> Value:
+        total, first, variable, source, step = reduction.parts
+        head, inner = self.iteration(variable, source, scope)
+        inner[total.value] = so_far = self.fresh()
+        body = self._within((total, variable), step, inner).code
+        return Value(f"reduce({so_far.code} = {self.code(first, scope)}, {head} | {body})")
+
+    def _call(self, call: Tree, scope: Scope) -> Value:
+        name = call.value
+        if is_aggregate(call):
+            raise QueryError(f"Cypher error: {name}(...) aggregates, which it cannot do here.")
+        if name == "exists" and len(call.parts) == 1 and call[0].kind == "exists":
+            return self.value(call[0], scope)
+        arguments = [self.value(part, scope) for part in call.parts]
+        kind = functions.KINDS.get(name, "")
+        if name in ("head", "last", "tail", "reverse") and arguments:
+            kind = _item_kind(arguments[0]) if name in ("head", "last") else arguments[0].kind
+        codes = [argument.code for argument in arguments]
+        template = functions.TEMPLATES.get((name, len(codes)))
+        return Value(self.fill(template, *codes) if template else f"{name}({', '.join(codes)})", kind)
+
+    _distinct_call = _call
+
+
+def _item_kind(items: Value) -> str:
+    return items.kind.removesuffix("[]") if items.kind.endswith("[]") else ""

@@ -1,0 +1,95 @@
+"""Neo4j's functions and operators where kglite lacks them or differs, in terms of what it has.
+
+`{0}`, `{1}` and so on are the arguments.
+"""
+
+from logosdb.store.cypher.privacy import PRIVATE, PRIVATE_OF_LABEL
+from logosdb.store.embedded_names import UNLABELLED, real_names
+
+_INFINITY, _NAN = "toFloat('Infinity')", "toFloat('NaN')"
+
+SUM = "CASE WHEN {0} IS NULL OR {1} IS NULL THEN null ELSE {0} + {1} END"
+QUOTIENT = f"coalesce({{0}} / {{1}}, CASE WHEN {{1}} = 0 THEN coalesce({{0}} * {_INFINITY}, 1 / {{1}}) END)"
+
+# kglite's own `type` is a node's first label or a relationship's type.
+_PRIVATE_KEYS = " ".join(f"WHEN '{owner}' THEN {keys}" for owner, keys in PRIVATE.items())
+_KEYS = real_names("keys({0})", f"NOT _k IN CASE {{0}}.type {_PRIVATE_KEYS} ELSE [] END")
+_MONTHS = "duration.inMonths({0}, {1})"
+
+
+def _logarithm(name: str) -> str:
+    return f"CASE WHEN {{0}} = 0 THEN -{_INFINITY} WHEN {{0}} < 0 THEN {_NAN} ELSE {name}({{0}}) END"
+
+
+def _or_null(name: str, types: str) -> str:
+    return f"CASE WHEN {{0}} IS :: {types} THEN {name}({{0}}) END"
+
+
+_CONVERSIONS = {
+    "integer": _or_null("toInteger", "STRING | INTEGER | FLOAT | BOOLEAN"),
+    "float": _or_null("toFloat", "STRING | INTEGER | FLOAT"),
+    "string": "CASE WHEN NOT {0} IS :: LIST<ANY> | MAP THEN toString({0}) END",
+    "boolean": "CASE WHEN {0} IS :: BOOLEAN THEN {0} WHEN {0} IS :: INTEGER THEN {0} <> 0"
+    " WHEN {0} IS :: STRING THEN"
+    " CASE toLower(trim({0})) WHEN 'true' THEN true WHEN 'false' THEN false END END",
+}
+
+TEMPLATES = {
+    ("labels", 1): f"[_l IN labels({{0}}) WHERE NOT _l IN {[*PRIVATE_OF_LABEL, UNLABELLED]}]",
+    ("keys", 1): _KEYS,
+    ("properties", 1): "CASE WHEN {0} IS :: MAP THEN {0} ELSE properties({0}) END",
+    ("isempty", 1): f"CASE WHEN {{0}} IS :: MAP THEN size({_KEYS}) ELSE size({{0}}) END = 0",
+    ("reverse", 1): "CASE WHEN {0} IS :: STRING THEN substring(reverse({0} + ' '), 1)"
+    " ELSE reverse({0}) END",
+    ("nullif", 2): "CASE WHEN {0} = {1} THEN null ELSE {0} END",
+    ("char_length", 1): "size({0})",
+    ("character_length", 1): "size({0})",
+    ("lower", 1): "toLower({0})",
+    ("upper", 1): "toUpper({0})",
+    ("btrim", 1): "trim({0})",
+    ("e", 0): "exp(1)",
+    ("isnan", 1): "toString({0}) = 'NaN'",
+    ("sqrt", 1): f"CASE WHEN {{0}} < 0 THEN {_NAN} ELSE sqrt({{0}}) END",
+    ("log", 1): _logarithm("log"),
+    ("log10", 1): _logarithm("log10"),
+    ("round", 1): "floor({0} + 0.5)",
+    ("timestamp", 0): "datetime().epochMillis",
+    ("toboolean", 1): _CONVERSIONS["boolean"],
+    **{(f"to{name}ornull", 1): template for name, template in _CONVERSIONS.items()},
+    **{
+        (f"to{name}list", 1): f"[_c IN {{0}} | {template.format('_c')}]"
+        for name, template in _CONVERSIONS.items()
+    },
+    ("duration.between", 2): f"{_MONTHS} + duration.between({{0}} + {_MONTHS}, {{1}})",
+}
+
+DURATION_PARTS = {
+    "years": "{0}.months / 12",
+    "quarters": "{0}.months / 3",
+    "weeks": "{0}.days / 7",
+    "hours": "{0}.seconds / 3600",
+    "minutes": "{0}.seconds / 60",
+    "monthsOfYear": "{0}.months % 12",
+    "daysOfWeek": "{0}.days % 7",
+    "minutesOfHour": "{0}.seconds / 60 % 60",
+    "secondsOfMinute": "{0}.seconds % 60",
+}
+
+AGGREGATES = {
+    **{name: name for name in ("count", "sum", "avg", "min", "max", "collect", "stdev")},
+    **{"percentilecont": "percentile_cont", "percentiledisc": "percentile_disc"},
+    **{name: name for name in ("median", "mode", "variance", "percentile_cont", "percentile_disc")},
+    "stdevp": "stdev",
+}
+"""Each with kglite's name for it."""
+
+KINDS = {
+    **dict.fromkeys(["startnode", "endnode"], "node"),
+    **dict.fromkeys(["size", "length", "tointeger", "tofloat", "round", "abs", "log"], "number"),
+    **dict.fromkeys(["tostring", "tolower", "toupper", "substring", "left", "right"], "string"),
+    **dict.fromkeys(["labels", "keys", "split"], "string[]"),
+    "nodes": "node[]",
+    "relationships": "relationship[]",
+    "range": "number[]",
+    "properties": "map",
+}
