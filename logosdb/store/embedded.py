@@ -18,6 +18,7 @@ from logosdb.store.bulk import Columns
 from logosdb.store.cypher.outside_reads import refuse_outside_reads
 from logosdb.store.cypher_text import quoted
 from logosdb.store.embedded_dialect import translated
+from logosdb.store.embedded_functions import FAILURE
 from logosdb.store.embedded_memory import TOO_LARGE, bounded_memory
 from logosdb.store.embedded_migration import migrate
 from logosdb.store.embedded_names import PREFIX, own_statement, stored, stored_value
@@ -38,6 +39,10 @@ from logosdb.store.leftovers import draft_prefix, remove_unfinished_saves, remov
 
 _OWN_TIMEOUT_MS = 3_600_000
 _UNKNOWN_PROPERTY = re.compile(r"Schema error: Unknown property '(.*?)' on (.*?)\.(?: Did|\s*\n|$)")
+_NO_LOOK_AROUND = (
+    "The embedded engine cannot look ahead or behind in a regular expression."
+    " Write a condition for each part, as in `x =~ '.*html' AND NOT x =~ 'old.*'`."
+)
 _RENUMBERED_PAGE = f"MATCH (p:LogosPage) WHERE p.{quoted(stored('id'))} <> p.id RETURN 1 LIMIT 1"
 
 
@@ -274,6 +279,10 @@ class EmbeddedEngine:
         except (kglite.KgError, TypeError, ValueError, OverflowError) as error:
             # Its further lines quote the translation, which the user has not seen.
             message = str(error).replace(PREFIX, "").partition("\n\n")[0]
+            if failure := FAILURE.search(message):
+                message = f"Cypher error: {failure[1]}"
+            elif "look-around" in str(error):
+                message = _NO_LOOK_AROUND
             raise QueryError(TOO_LARGE if "max_work_units" in message else message) from error
         finally:
             graph.read_only(False)

@@ -1,17 +1,17 @@
 """Users' queries, written anew so that kglite answers as Neo4j does, or else refused."""
 
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from logosdb.errors import QueryError
 from logosdb.store.cypher.parser import parse
-from logosdb.store.cypher.tokens import at, tokens_of
+from logosdb.store.cypher.tokens import at, edited, tokens_of
 from logosdb.store.cypher.tree import ABSENT, Tree, tree
 from logosdb.store.cypher_text import quoted
 from logosdb.store.embedded_expressions import Expressions, Scope, Value, aggregates_in, refuse
-from logosdb.store.embedded_functions import AGGREGATES
-from logosdb.store.embedded_names import UNLABELLED, own_statement, real_names, stored
+from logosdb.store.embedded_functions import AGGREGATES, typed
+from logosdb.store.embedded_names import UNLABELLED, real_names, stored
 from logosdb.store.embedded_patterns import Matching, new_pattern, refuse_shortest
 
 _UPDATES = ("create", "merge", "set", "delete", "foreach")
@@ -39,7 +39,9 @@ def translated(cypher: str) -> Translation:
     tokens = tokens_of(cypher)
     first, second = at(tokens, 0), at(tokens, 1)
     if first.key in ("SHOW", "DROP") or (first.key == "CREATE" and second.key in _SCHEMA_OBJECTS):
-        return Translation(own_statement(cypher).cypher, None)
+        names = (name for dot, name in pairwise(tokens) if dot.key == "." and name.name)
+        edits = ((name.start, name.end, quoted(stored(name.name))) for name in names)
+        return Translation(edited(cypher, edits), None)
     if first.key in ("EXPLAIN", "PROFILE"):
         inner = _query(" " * first.end + cypher[first.end :])
         columns = inner.columns if first.key == "PROFILE" else None
@@ -170,12 +172,12 @@ class _Queries(Expressions):
         conditions = matching.conditions()
         calls = "" if match.value else self._computed_first(where, scope)
         if where and not calls:
-            conditions.append(self.code(where, scope))
+            conditions.append(self.truth(where, scope))
         code += f" WHERE {' AND '.join(conditions)}" if conditions else ""
-        return code + (f" {calls}WITH * WHERE {self.code(where, scope)}" if calls else "")
+        return code + (f" {calls}WITH * WHERE {self.truth(where, scope)}" if calls else "")
 
     def _unwind_clause(self, unwind: Tree, scope: Scope) -> str:
-        calls, items = self._computed_first(unwind[0], scope), self.value(unwind[0], scope)
+        calls, items = self._computed_first(unwind[0], scope), self.items(unwind[0], scope)
         kind = items.kind.removesuffix("[]") if items.kind.endswith("[]") else ""
         scope[unwind.value] = item = self.fresh(kind)
         return f"{calls}UNWIND {items.code} AS {item.code}"
@@ -229,7 +231,7 @@ class _Queries(Expressions):
             name = yielded[0].value or column if yielded else column
             scope[name] = field = self.fresh()
             code = f"CALL () {{ {source} AS _name RETURN DISTINCT _name AS {field.code} }}"
-            return code + (f" WITH * WHERE {self.code(where, scope)}" if where else "")
+            return code + (f" WITH * WHERE {self.truth(where, scope)}" if where else "")
         code = f"CALL {call.value}({', '.join(self.code(each, scope) for each in arguments.parts)})"
         fields = []
         for item in yielded.parts:
@@ -237,7 +239,7 @@ class _Queries(Expressions):
                 scope[item.value] = field = self.fresh()
                 fields.append(f"{quoted(item[0].value)} AS {field.code}")
         code += f" YIELD {', '.join(fields)}" if fields else ""
-        return code + (f" WITH * WHERE {self.code(where, scope)}" if where else "")
+        return code + (f" WITH * WHERE {self.truth(where, scope)}" if where else "")
 
     # Projecting
 
@@ -272,7 +274,7 @@ class _Queries(Expressions):
             after = visible | results
             steps.append(self._computed_first(order, after) + self._computed_first(where, after))
             steps.append(self._cut("WITH *", order, skip, limit, after))
-            steps.append(f"WITH * WHERE {self.code(where, after)} " if where else "")
+            steps.append(f"WITH * WHERE {self.truth(where, after)} " if where else "")
             aliases, skip, limit = [result.code for result in results.values()], ABSENT, ABSENT
         kept = self._imported if clause.kind == "with" else {}
         listed = ", ".join(dict.fromkeys([*aliases, *(value.code for value in kept.values())]))
@@ -316,6 +318,9 @@ class _Queries(Expressions):
 
     def _aggregate(self, call: Tree, scope: Scope, aliases: list[str]) -> Value:
         arguments = [self.value(part, scope) for part in call.parts]
+        if call.value not in ("count", "min", "max", "collect", "mode") and arguments:
+            numbers = typed("INTEGER | FLOAT", f"{call.value}()")
+            arguments[0] = Value(self.fill(numbers, arguments[0].code))
         inside = "DISTINCT " * (call.kind == "distinct_call")
         inside += ", ".join(argument.code for argument in arguments) or "*"
         kinds = {"count": "number", "collect": (arguments[0].kind if arguments else "") + "[]"}
@@ -381,6 +386,7 @@ class _Queries(Expressions):
                 entries = [tree("entry", each[0].value, each[1]) for each in run]
                 run = [tree("assignment", "+=", owner, tree("map", "", *entries))]
             codes += [self._assignment_of(each, scope) for each in run]
+        self.changed |= {each[0].value for each in clause.parts if each[0].kind == "property"}
         return ", ".join(codes)
 
     def _assignment_of(self, assignment: Tree, scope: Scope) -> str:

@@ -18,6 +18,8 @@ class Value(NamedTuple):
 
 
 Scope = dict[str, Value]
+_SHORT = 100
+_ARITHMETIC = ("+", "-", "*", "/", "%", "^")
 
 
 def refuse(what: str, instead: str) -> NoReturn:
@@ -50,6 +52,9 @@ class Expressions:
         self._variables = 0
         self.known: dict[Tree, Value] = {}
         """Expressions that an earlier step has computed."""
+        self.changed: set[str] = set()
+        """The properties that the statement has set so far."""
+        self._items: set[str] = set()
 
     def fresh(self, kind: str = "") -> Value:
         """A variable of its own, so that no name hides another or is taken for a keyword."""
@@ -66,10 +71,10 @@ class Expressions:
         return self.value(expression, scope).code
 
     def fill(self, template: str, *arguments: str) -> str:
-        """The template with `{0}` and so on filled in. No argument is computed twice."""
+        """The template with `{0}` and so on filled in. A long argument is written once."""
         names, bindings = [], []
         for place, argument in enumerate(arguments):
-            is_plain = not {"(", "["} & set(argument)
+            is_plain = len(argument) < _SHORT and not argument.startswith(("rand", "(rand"))
             if is_plain or template.count(f"{{{place}}}") < 2:
                 names.append(argument)
             else:
@@ -137,6 +142,12 @@ class Expressions:
     def property_of(self, owner: Value, key: str) -> Value:
         code = owner.code if owner.code.isidentifier() else f"({owner.code})"
         name = quoted(key if owner.kind == "row" else stored(key))  # of a CSV file
+        is_copy = owner.code in self._items or not owner.code.isidentifier()
+        if key in self.changed and is_copy and owner.kind in ("node", "relationship"):
+            refuse(
+                f"read `{key}` from a list in the statement that sets it",
+                "Read it in a second statement.",
+            )
         if key == "id" and owner.kind in ("node", ""):
             own = f"CASE WHEN {{0}}.type IN {list(PRIVATE_OF_LABEL)} THEN {{0}}.id END"
             return Value(self.fill(f"coalesce({{0}}.{name}, {own})", code))
@@ -165,7 +176,21 @@ class Expressions:
         return Value(f"head([{name} IN [{owner}] | {label_test(name, test[1])}])")
 
     def _not(self, negation: Tree, scope: Scope) -> Value:
-        return Value(f"(NOT {self.code(negation[0], scope)})")
+        return Value(f"(NOT {self.truth(negation[0], scope)})")
+
+    def truth(self, condition: Tree, scope: Scope) -> str:
+        code = self.code(condition, scope)
+        if condition.kind not in ("property", "variable"):
+            return code
+        return self.fill(functions.typed("BOOLEAN", "A condition"), code)
+
+    def items(self, source: Tree, scope: Scope) -> Value:
+        """kglite would read a text in square brackets as a list."""
+        found = self.value(source, scope)
+        if found.kind.endswith("[]") or source.kind == "parameter":
+            return found
+        template = "CASE WHEN {0} IS :: STRING NOT NULL THEN [{0}] ELSE {0} END"
+        return Value(self.fill(template, found.code))
 
     def _minus(self, negation: Tree, scope: Scope) -> Value:
         return Value(f"(-({self.code(negation[0], scope)}))")
@@ -175,16 +200,14 @@ class Expressions:
 
     def _operation(self, operation: Tree, scope: Scope) -> Value:
         operator = operation.value
+        if operator in ("AND", "OR", "XOR"):
+            return Value(f"({f' {operator} '.join(self.truth(p, scope) for p in operation.parts)})")
         left, right = (self.value(part, scope) for part in operation.parts)
-        kinds = {left.kind, right.kind}
-        kind = left.kind if len(kinds) == 1 and operator in ("+", "-", "*", "/", "%") else ""
-        literals = {part.kind for part in operation.parts} & {"number", "string"}
-        template = f"{{0}} {operator} {{1}}"
-        if operator == "+" and not literals and kind not in ("number", "string"):
-            template = functions.SUM
-        elif operator == "/" and not (operation[1].kind == "number" and right.code.strip("0.")):
-            template = functions.QUOTIENT
-        return Value(self.fill(template, left.code, right.code), kind)
+        if operator == "=~" and operation[1].kind == "string":
+            right = Value(string(functions.java_pattern(operation[1].value)))
+        is_same = left.kind == right.kind and operator in _ARITHMETIC
+        kind = left.kind if is_same else ""
+        return Value(self.fill(_template(operation, kind), left.code, right.code), kind)
 
     def _case(self, case: Tree, scope: Scope) -> Value:
         branches = [
@@ -201,6 +224,7 @@ class Expressions:
 
     def _within(self, variables: tuple[Tree, ...], expression: Tree, scope: Scope) -> Value:
         """The value of an expression in which `variables` mean something else than outside."""
+        self._items |= {scope[variable.value].code for variable in variables}
         outer, names = self.known, {variable.value for variable in variables}
         self.known = {
             known: value
@@ -235,6 +259,8 @@ class Expressions:
         name = call.value
         if is_aggregate(call):
             raise QueryError(f"Cypher error: {name}(...) aggregates, which it cannot do here.")
+        if not name.replace(".", "").isidentifier():
+            raise QueryError(f"Cypher error: there is no function {name!r}.")
         if name == "exists" and len(call.parts) == 1 and call[0].kind == "exists":
             return self.value(call[0], scope)
         arguments = [self.value(part, scope) for part in call.parts]
@@ -242,10 +268,31 @@ class Expressions:
         if name in ("head", "last", "tail", "reverse") and arguments:
             kind = _item_kind(arguments[0]) if name in ("head", "last") else arguments[0].kind
         codes = [argument.code for argument in arguments]
-        template = functions.TEMPLATES.get((name, len(codes)))
-        return Value(self.fill(template, *codes) if template else f"{name}({', '.join(codes)})", kind)
+        plain = f"{name}({', '.join(f'{{{place}}}' for place in range(len(codes)))})"
+        template = functions.TEMPLATES.get((name, len(codes)), plain)
+        if name in functions.STRICT and codes:
+            template = functions.strict(template, len(codes), f"{name}()")
+        return Value(self.fill(template, *codes), kind)
 
     _distinct_call = _call
+
+
+def _template(operation: Tree, kind: str) -> str:
+    """`kind` is what both operands are known to be."""
+    operator, right = operation.value, operation[1]
+    template = f"{{0}} {operator} {{1}}"
+    literals = {part.kind for part in operation.parts} & {"number", "string"}
+    if operator == "=~":
+        return f"CASE WHEN {{0}} IS :: STRING THEN {template} END"
+    if operator in ("=", "<>") and right.kind == "string":  # kglite takes '["a"]' for 'a'
+        return "NOT " * (operator == "<>") + "({0} = {1} AND {0} STARTS WITH {1})"
+    if operator == "+" and not literals and kind not in ("number", "string"):
+        template = functions.SUM
+    if operator == "/" and not (right.kind == "number" and right.value.strip("0.")):
+        template = functions.QUOTIENT
+    if operator in _ARITHMETIC and kind != "number":
+        return functions.strict(template, 2, operator)
+    return template
 
 
 def _item_kind(items: Value) -> str:

@@ -3,10 +3,52 @@
 `{0}`, `{1}` and so on are the arguments.
 """
 
+import re
+
 from logosdb.store.cypher.privacy import PRIVATE, PRIVATE_OF_LABEL
 from logosdb.store.embedded_names import UNLABELLED, real_names
 
 _INFINITY, _NAN = "toFloat('Infinity')", "toFloat('NaN')"
+
+FAILURE = re.compile(r"\(logos-failure: ([^']*)")
+
+
+def failure(message: str) -> str:
+    """An expression that ends the query. kglite's error quotes a pattern that it cannot compile."""
+    return f"(toString(rand()) =~ '(logos-failure: {message}')"
+
+
+def strict(template: str, count: int, name: str) -> str:
+    """kglite gives null for a value of the wrong type, where Neo4j gives an error."""
+    given = " AND ".join(f"{{{place}}} IS NOT NULL" for place in range(count))
+    return f"coalesce({template}, CASE WHEN {given} THEN {wrong_type(name)} END)"
+
+
+def wrong_type(name: str) -> str:
+    return failure(f"{name} cannot take a value of this type or form on the embedded engine.")
+
+
+def typed(types: str, name: str) -> str:
+    return f"CASE WHEN {{0}} IS :: {types} THEN {{0}} ELSE {wrong_type(name)} END"
+
+
+def java_pattern(pattern: str) -> str:
+    """In Neo4j's regular expressions, these classes hold only ASCII."""
+    classes = {"w": "word", "d": "digit", "s": "space"}
+
+    def ascii_class(found: re.Match[str]) -> str:
+        name = classes.get(found[1].lower())
+        return f"[[:{'^' * found[1].isupper()}{name}:]]" if name else found[0]
+
+    return re.sub(r"\\(.)", ascii_class, pattern)
+
+
+STRICT = {
+    *("tolower", "toupper", "trim", "ltrim", "rtrim", "substring", "left", "right", "split"),
+    *("replace", "size", "reverse", "abs", "round", "floor", "ceil", "sign", "exp", "tail"),
+    *("date", "datetime", "localdatetime", "time", "localtime", "duration", "type", "nodes"),
+}
+"""The functions that give null only for null."""
 
 SUM = "CASE WHEN {0} IS NULL OR {1} IS NULL THEN null ELSE {0} + {1} END"
 QUOTIENT = f"coalesce({{0}} / {{1}}, CASE WHEN {{1}} = 0 THEN coalesce({{0}} * {_INFINITY}, 1 / {{1}}) END)"
@@ -25,6 +67,25 @@ def _or_null(name: str, types: str) -> str:
     return f"CASE WHEN {{0}} IS :: {types} THEN {name}({{0}}) END"
 
 
+def _scientific(digits: str, exponent: str) -> str:
+    return (
+        f"head([_d IN [{digits}] | CASE WHEN {{0}} < 0 THEN '-' ELSE '' END + left(_d, 1) + '.'"
+        f" + CASE WHEN size(_d) > 1 THEN substring(_d, 1) ELSE '0' END + 'E' + toString({exponent})])"
+    )
+
+
+_PLAIN = "toString(abs({0}))"
+_SMALL = _scientific(f"toString(toInteger(substring({_PLAIN}, 2)))", f"size(_d) + 1 - size({_PLAIN})")
+_LARGE = _scientific(
+    f"reverse(toString(toInteger(reverse(replace({_PLAIN}, '.', '')))))",
+    f"size(split({_PLAIN}, '.')[0]) - 1",
+)
+_TO_STRING = (
+    f"CASE WHEN {{0}} IS NULL THEN null WHEN {{0}} IS :: LIST<ANY> | MAP THEN {wrong_type('toString()')}"
+    f" WHEN NOT {{0}} IS :: FLOAT THEN toString({{0}})"
+    f" WHEN {{0}} <> 0 AND abs({{0}}) < 0.001 THEN {_SMALL}"
+    f" WHEN abs({{0}}) >= 1e7 AND abs({{0}}) < {_INFINITY} THEN {_LARGE} ELSE toString({{0}}) END"
+)
 _CONVERSIONS = {
     "integer": _or_null("toInteger", "STRING | INTEGER | FLOAT | BOOLEAN"),
     "float": _or_null("toFloat", "STRING | INTEGER | FLOAT"),
@@ -39,7 +100,7 @@ TEMPLATES = {
     ("keys", 1): _KEYS,
     ("properties", 1): "CASE WHEN {0} IS :: MAP THEN {0} ELSE properties({0}) END",
     ("isempty", 1): f"CASE WHEN {{0}} IS :: MAP THEN size({_KEYS}) ELSE size({{0}}) END = 0",
-    ("reverse", 1): "CASE WHEN {0} IS :: STRING THEN substring(reverse({0} + ' '), 1)"
+    ("reverse", 1): "CASE WHEN {0} IS :: STRING THEN substring(reverse({0} + '.'), 1)"
     " ELSE reverse({0}) END",
     ("nullif", 2): "CASE WHEN {0} = {1} THEN null ELSE {0} END",
     ("char_length", 1): "size({0})",
@@ -53,6 +114,15 @@ TEMPLATES = {
     ("log", 1): _logarithm("log"),
     ("log10", 1): _logarithm("log10"),
     ("round", 1): "floor({0} + 0.5)",
+    # Neo4j rounds the decimal that it would print, so 1.005 must not count as 1.00499...
+    ("round", 2): "round({0} * CASE WHEN {1} <= 9 THEN 1.0000000000000002 ELSE 1 END, {1})",
+    ("round", 3): "CASE WHEN {2} = 'HALF_UP' THEN round({0} * 1.0000000000000002, {1}) ELSE "
+    + failure("The embedded engine rounds only HALF_UP. Use floor() or ceil().")
+    + " END",
+    ("id", 1): "toInteger(elementId({0}))",
+    ("length", 1): f"CASE WHEN {{0}} IS :: STRING NOT NULL THEN {wrong_type('length()')}"
+    " ELSE length({0}) END",
+    ("tostring", 1): _TO_STRING,
     ("timestamp", 0): "datetime().epochMillis",
     ("toboolean", 1): _CONVERSIONS["boolean"],
     **{(f"to{name}ornull", 1): template for name, template in _CONVERSIONS.items()},

@@ -64,7 +64,7 @@ class OwnStatement(NamedTuple):
 
 @lru_cache(maxsize=512)
 def own_statement(cypher: str) -> OwnStatement:
-    """One of our own statements, or one about the schema, with the names as they are stored."""
+    """One of our own statements, with the names as they are stored."""
     renamer = _Renamer(tokens_of(cypher))
     edits = [edit for place in range(len(renamer.tokens)) if (edit := renamer.edit(place))]
     assigns = renamer.assigns_maps
@@ -82,7 +82,7 @@ class _Renamer:
         self._entities = {
             token.name
             for place, token in enumerate(tokens)
-            if self._key(place - 1) in ("(", "[") and _is_in_pattern(tokens, place, self._ends)
+            if token.name and self._key(place - 1) in ("(", "[") and _is_in_pattern(tokens, place, self._ends)
         }
         self._brackets: list[int] = []
         self._clause = ""

@@ -24,10 +24,10 @@ ANSWERED = [
     "MATCH (p:Page)-[:LINKS_TO]->(:Page)-[:LINKS_TO]->(p) RETURN count(*)",
     "MATCH (:Page {path: 'index.html'})-[:LINKS_TO*1..3]->(t) RETURN count(*), count(DISTINCT t)",
     "MATCH (e:Element {tag: 'dd'})-[r]->(t:Text) RETURN e, r, t",
+    LINK + "RETURN l{.type, .order} AS m",
     SHORTEST + "WHERE a <> b RETURN way",
 ]
 REFUSED_IF_EMBEDDED = [
-    LINK + "RETURN l{.type, .order} AS m",
     SHORTEST + "WHERE length(way) > 1 RETURN length(way)",
     SHORTEST + "WHERE size(steps) > 1 RETURN length(way)",
 ]

@@ -64,12 +64,8 @@ def test_variable_length_patterns_are_never_cut_off(db, pattern, count):
         "(p:Page)-[:LINKS_TO]->(:Page|Url {site: p.site})",
     ],
 )
-def test_a_value_in_a_pattern_is_never_silently_null(db, location, match):
-    if "://" in location:
-        assert db.query(f"MATCH {match} RETURN count(*) AS n") == [{"n": 15}]
-    else:
-        with pytest.raises(LogosError, match="Move that comparison to a WHERE"):
-            db.query(f"MATCH {match} RETURN count(*) AS n")
+def test_a_value_in_a_pattern_is_never_silently_null(db, match):
+    assert db.query(f"MATCH {match} RETURN count(*) AS n") == [{"n": 15}]
 
 
 def test_values_that_a_pattern_can_take(db):
@@ -111,12 +107,7 @@ def test_a_writing_query_lasts_and_a_failed_one_changes_nothing(db, cli):
 
 
 def test_setting_a_name_never_costs_a_page_its_title(db, cli):
-    cli(
-        "query",
-        "MATCH (p:Page) SET p.name = 'x'",
-        "--write",
-        code=0 if "://" in cli.location else 1,
-    )
+    cli("query", "MATCH (p:Page) SET p.name = 'x'", "--write")
     assert db.site().pages()[0]["title"] == "Page 0"
 
 
