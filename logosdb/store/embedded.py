@@ -265,7 +265,7 @@ class EmbeddedEngine:
         graph = self._open_graph
         graph.read_only(not write)
         try:
-            with bounded_memory() as work_units:
+            with bounded_memory(write=write) as work_units:
                 return self._cypher(
                     cypher,
                     {name: stored_value(value) for name, value in parameters.items()},

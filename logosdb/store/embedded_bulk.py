@@ -59,7 +59,9 @@ def _types_of(values: Sequence[Any]) -> tuple[str, str]:
 
 def _declared(columns: Columns) -> dict[str, str]:
     """Or kglite would guess the types from what the values look like."""
-    return {stored(name): _types_of(values)[1] for name, values in columns.items() if name not in _IDS}
+    return {
+        stored(name): _types_of(values)[1] for name, values in columns.items() if name not in _IDS
+    }
 
 
 def add_nodes(graph: kglite.KnowledgeGraph, labels: Sequence[str], columns: Columns) -> None:

@@ -10,9 +10,14 @@ from logosdb.store.cypher.tokens import at, edited, tokens_of
 from logosdb.store.cypher.tree import ABSENT, Tree, tree
 from logosdb.store.cypher_text import quoted
 from logosdb.store.embedded_expressions import Expressions, Scope, Value, aggregates_in, refuse
-from logosdb.store.embedded_functions import AGGREGATES, typed
+from logosdb.store.embedded_functions import AGGREGATES, AS_KEY, WITHOUT_TWINS, typed
 from logosdb.store.embedded_names import UNLABELLED, real_names, stored
-from logosdb.store.embedded_patterns import Matching, new_pattern, refuse_shortest
+from logosdb.store.embedded_patterns import (
+    Matching,
+    new_pattern,
+    refuse_shortest,
+    refuse_shortest_cycles,
+)
 
 _UPDATES = ("create", "merge", "set", "delete", "foreach")
 _SUBQUERIES = ("exists", "count", "collect", "pattern_comprehension")
@@ -161,9 +166,11 @@ class _Queries(Expressions):
     def _match_clause(self, match: Tree, scope: Scope) -> str:
         patterns, where = match.parts
         matching = Matching(self, scope)
+        self.has_optional |= bool(match.value)
         ordered = sorted(patterns.parts, key=lambda pattern: bool(pattern[0]))
         code = ""
         for pattern in ordered:
+            refuse_shortest_cycles(pattern, where)
             # kglite takes a shortest path only as the first pattern of a clause.
             joint = ", " if match.value or not pattern[0] else " MATCH "
             code += (joint if code else f"{match.value}MATCH ") + matching.pattern(pattern)
@@ -210,6 +217,7 @@ class _Queries(Expressions):
         scope |= columns
         if not call.value:
             return f"{head} {{ {code} }}"
+        self.has_optional = True
         rows, row = self.fresh().code, self.fresh().code
         values = ", ".join(f"{row}[{n}] AS {each.code}" for n, each in enumerate(columns.values()))
         return (
@@ -309,6 +317,15 @@ class _Queries(Expressions):
         aliases = []
         for key in dict.fromkeys(item for item in items if not aggregates_in(item)):
             value = self.value(key, scope)
+            if _may_mix_numbers(key, value):
+                whole, real = self.fresh().code, self.fresh().code
+                floats = self.fill("CASE WHEN {0} IS :: FLOAT THEN {0} END", value.code)
+                aliases += [
+                    f"{self.fill(AS_KEY, value.code)} AS {whole}",
+                    f"min({floats}) AS {real}",
+                ]
+                known[key], is_grouped = Value(f"coalesce({real}, {whole})", value.kind), True
+                continue
             known[key] = self._named(value, "with")
             aliases.append(_alias(value, known[key]))
         for call in dict.fromkeys(call for item in items for call in aggregates_in(item)):
@@ -321,17 +338,31 @@ class _Queries(Expressions):
         if call.value not in ("count", "min", "max", "collect", "mode") and arguments:
             numbers = typed("INTEGER | FLOAT", f"{call.value}()")
             arguments[0] = Value(self.fill(numbers, arguments[0].code))
-        inside = "DISTINCT " * (call.kind == "distinct_call")
-        inside += ", ".join(argument.code for argument in arguments) or "*"
+        if (call.kind, call.value) == ("distinct_call", "count") and call.parts:
+            mixes = _may_mix_numbers(call[0], arguments[0])
+            arguments[0] = Value(self.fill(AS_KEY if mixes else "{0}", arguments[0].code))
+        codes = [argument.code for argument in arguments] or ["*"]
+
+        def computed(name: str, *inside: str) -> str:
+            column, distinct = self.fresh().code, "DISTINCT " * (call.kind == "distinct_call")
+            aliases.append(f"{name}({distinct}{', '.join(inside)}) AS {column}")
+            return column
+
+        result = computed(AGGREGATES[call.value], *codes)
+        if call.value in ("stdev", "stdevp"):
+            count = computed("count", codes[0])
+            factor = f" * sqrt(({count} - 1.0) / {count})" * (call.value == "stdevp")
+            result = f"(CASE WHEN {count} = 1 THEN 0.0 WHEN {count} > 1 THEN {result}{factor} END)"
+        elif call.value in ("percentilecont", "percentiledisc"):
+            # One of the values themselves keeps its type.
+            is_whole = f"{computed('sum', codes[0])} IS :: INTEGER"
+            if call.value == "percentilecont":
+                is_whole += f" AND ({computed('count', codes[0])} - 1) * {codes[-1]} % 1 = 0"
+            result = f"(CASE WHEN {is_whole} THEN toInteger({result}) ELSE {result} END)"
+        elif (call.kind, call.value) == ("distinct_call", "collect"):
+            result = self.fill(WITHOUT_TWINS, result)
         kinds = {"count": "number", "collect": (arguments[0].kind if arguments else "") + "[]"}
-        result = self.fresh(kinds.get(call.value, ""))
-        aliases.append(f"{AGGREGATES[call.value]}({inside}) AS {result.code}")
-        if call.value not in ("stdev", "stdevp"):
-            return result
-        count = self.fresh().code
-        aliases.append(f"count({inside}) AS {count}")
-        factor = f" * sqrt(({count} - 1.0) / {count})" * (call.value == "stdevp")
-        return Value(f"(CASE WHEN {count} < 2 THEN 0.0 ELSE {result.code}{factor} END)")
+        return Value(result, kinds.get(call.value, ""))
 
     def _cut(self, head: str, order: Tree, skip: Tree, limit: Tree, scope: Scope) -> str:
         keys = ", ".join(self.code(key[0], scope) + key.value for key in order.parts)
@@ -415,6 +446,12 @@ class _Queries(Expressions):
     def _foreach_clause(self, foreach: Tree, scope: Scope) -> str:
         head, inner = self.iteration(foreach[0], foreach[1], scope)
         return f"FOREACH ({head} | {self.query(foreach[2], inner)[0]})"
+
+
+def _may_mix_numbers(key: Tree, value: Value) -> bool:
+    """As `coalesce(p.score, 0)` does. A stored property is spared the cost of finding out."""
+    is_choice = key.kind in ("case", "variable") or (key.kind, key.value) == ("call", "coalesce")
+    return is_choice and value.kind in ("", "number")
 
 
 def _owner_of_property(assignment: Tree) -> Tree:

@@ -19,6 +19,7 @@ class Value(NamedTuple):
 
 Scope = dict[str, Value]
 _SHORT = 100
+_COMPARISONS = ("=", "<>", "<", ">", "<=", ">=")
 _ARITHMETIC = ("+", "-", "*", "/", "%", "^")
 
 
@@ -54,6 +55,8 @@ class Expressions:
         """Expressions that an earlier step has computed."""
         self.changed: set[str] = set()
         """The properties that the statement has set so far."""
+        self.has_optional = False
+        """Whether a variable of a pattern may be null."""
         self._items: set[str] = set()
 
     def fresh(self, kind: str = "") -> Value:
@@ -170,10 +173,11 @@ class Expressions:
 
     def _labelled(self, test: Tree, scope: Scope) -> Value:
         owner = self.code(test[0], scope)
-        if owner.isidentifier():
+        if owner.isidentifier() and not self.has_optional:
             return Value(f"({label_test(owner, test[1])})")
         name = self.fresh().code
-        return Value(f"head([{name} IN [{owner}] | {label_test(name, test[1])}])")
+        outcome = f"CASE WHEN {name} IS NOT NULL THEN {label_test(name, test[1])} END"
+        return Value(f"head([{name} IN [{owner}] | {outcome}])")
 
     def _not(self, negation: Tree, scope: Scope) -> Value:
         return Value(f"(NOT {self.truth(negation[0], scope)})")
@@ -205,6 +209,10 @@ class Expressions:
         left, right = (self.value(part, scope) for part in operation.parts)
         if operator == "=~" and operation[1].kind == "string":
             right = Value(string(functions.java_pattern(operation[1].value)))
+        if temporal := _temporal_template(operation, left.kind, right.kind):
+            return Value(self.fill(temporal, left.code, right.code), "date" * (operator in "+-"))
+        if operator == "IN" and operation[1].kind != "list" and right.code.startswith("["):
+            right = Value(f"({right.code})")
         is_same = left.kind == right.kind and operator in _ARITHMETIC
         kind = left.kind if is_same else ""
         return Value(self.fill(_template(operation, kind), left.code, right.code), kind)
@@ -275,6 +283,25 @@ class Expressions:
         return Value(self.fill(template, *codes), kind)
 
     _distinct_call = _call
+
+
+def _temporal_template(operation: Tree, left: str, right: str) -> str:
+    """kglite compares a date with a text or a time, and adds no whole days' hours to it."""
+    operator = operation.value
+    if left == "date" and operator in ("+", "-"):
+        total = f"{{0}} {operator} {{1}} {operator} duration({{{{days: ({{1}}).seconds / 86400}}}})"
+        return (
+            f"CASE WHEN {{1}} IS NULL THEN null WHEN {{1}} IS :: DURATION THEN {total}"
+            f" ELSE {functions.wrong_type(operator)} END"
+        )
+    has_year = any(part.kind == "string" and part.value[:4].isdigit() for part in operation.parts)
+    if operator not in _COMPARISONS or not (has_year or {left, right} & {"date", "instant"}):
+        return ""
+    otherwise = {"=": "false", "<>": "true"}.get(operator, "null")
+    return (
+        "CASE WHEN {0} IS NULL OR {1} IS NULL THEN null"
+        f" WHEN valueType({{0}}) = valueType({{1}}) THEN {{0}} {operator} {{1}} ELSE {otherwise} END"
+    )
 
 
 def _template(operation: Tree, kind: str) -> str:

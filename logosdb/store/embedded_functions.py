@@ -50,6 +50,12 @@ STRICT = {
 }
 """The functions that give null only for null."""
 
+AS_KEY = "CASE WHEN {0} IS :: FLOAT AND {0} = toInteger({0}) THEN toInteger({0}) ELSE {0} END"
+"""kglite tells 1 from 1.0 when it groups."""
+WITHOUT_TWINS = (
+    "CASE WHEN any(_e IN {0} WHERE _e IS :: FLOAT) AND any(_e IN {0} WHERE _e IS :: INTEGER) THEN"
+    " reduce(_s = [], _e IN {0} | CASE WHEN _e IN _s THEN _s ELSE _s + [_e] END) ELSE {0} END"
+)
 SUM = "CASE WHEN {0} IS NULL OR {1} IS NULL THEN null ELSE {0} + {1} END"
 QUOTIENT = f"coalesce({{0}} / {{1}}, CASE WHEN {{1}} = 0 THEN coalesce({{0}} * {_INFINITY}, 1 / {{1}}) END)"
 
@@ -60,7 +66,9 @@ _MONTHS = "duration.inMonths({0}, {1})"
 
 
 def _logarithm(name: str) -> str:
-    return f"CASE WHEN {{0}} = 0 THEN -{_INFINITY} WHEN {{0}} < 0 THEN {_NAN} ELSE {name}({{0}}) END"
+    return (
+        f"CASE WHEN {{0}} = 0 THEN -{_INFINITY} WHEN {{0}} < 0 THEN {_NAN} ELSE {name}({{0}}) END"
+    )
 
 
 def _or_null(name: str, types: str) -> str:
@@ -74,14 +82,25 @@ def _scientific(digits: str, exponent: str) -> str:
     )
 
 
+def _with_seconds(place: int) -> str:
+    return (
+        f"head([_t IN [toString({{0}})] | CASE WHEN substring(_t, {place}, 1) = ':' THEN _t"
+        f" ELSE left(_t, {place}) + ':00' + substring(_t, {place}) END])"
+    )
+
+
 _PLAIN = "toString(abs({0}))"
-_SMALL = _scientific(f"toString(toInteger(substring({_PLAIN}, 2)))", f"size(_d) + 1 - size({_PLAIN})")
+_SMALL = _scientific(
+    f"toString(toInteger(substring({_PLAIN}, 2)))", f"size(_d) + 1 - size({_PLAIN})"
+)
 _LARGE = _scientific(
     f"reverse(toString(toInteger(reverse(replace({_PLAIN}, '.', '')))))",
     f"size(split({_PLAIN}, '.')[0]) - 1",
 )
 _TO_STRING = (
     f"CASE WHEN {{0}} IS NULL THEN null WHEN {{0}} IS :: LIST<ANY> | MAP THEN {wrong_type('toString()')}"
+    f" WHEN {{0}} IS :: ZONED DATETIME | LOCAL DATETIME THEN {_with_seconds(16)}"
+    f" WHEN {{0}} IS :: ZONED TIME | LOCAL TIME THEN {_with_seconds(5)}"
     f" WHEN NOT {{0}} IS :: FLOAT THEN toString({{0}})"
     f" WHEN {{0}} <> 0 AND abs({{0}}) < 0.001 THEN {_SMALL}"
     f" WHEN abs({{0}}) >= 1e7 AND abs({{0}}) < {_INFINITY} THEN {_LARGE} ELSE toString({{0}}) END"
@@ -158,6 +177,8 @@ KINDS = {
     **dict.fromkeys(["size", "length", "tointeger", "tofloat", "round", "abs", "log"], "number"),
     **dict.fromkeys(["tostring", "tolower", "toupper", "substring", "left", "right"], "string"),
     **dict.fromkeys(["labels", "keys", "split"], "string[]"),
+    **dict.fromkeys(["datetime", "localdatetime", "time", "localtime"], "instant"),
+    "date": "date",
     "nodes": "node[]",
     "relationships": "relationship[]",
     "range": "number[]",

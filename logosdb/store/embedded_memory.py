@@ -11,6 +11,8 @@ from logosdb.errors import QueryError
 
 _TICK_SECONDS = 0.02
 _BYTES_FOR_A_WORK_UNIT = 1_000
+_ALWAYS_REASONABLE = 2 * 2**30
+"""A larger graph allows more."""
 _CONTAINER = Path("/sys/fs/cgroup")
 TOO_LARGE = (
     "The query was stopped before it filled the memory."
@@ -19,7 +21,7 @@ TOO_LARGE = (
 
 
 def _allowance() -> int:
-    """A third of what is free, since a growing list is copied to one of twice its size."""
+    """At most a third of what is free, since a growing list is copied to one twice its size."""
     import psutil
 
     process = psutil.Process()
@@ -31,16 +33,17 @@ def _allowance() -> int:
         for kind, taken in ((psutil.RLIMIT_AS, used.vms), (psutil.RLIMIT_DATA, used.data)):
             if (limit := process.rlimit(kind)[0]) != psutil.RLIM_INFINITY:
                 free.append(limit - taken)
-    return min(free) // 3
+    return int(min(min(free) // 3, max(_ALWAYS_REASONABLE, 4 * used.rss)))
 
 
 @contextmanager
-def bounded_memory() -> Iterator[int | None]:
+def bounded_memory(*, write: bool) -> Iterator[int | None]:
     """Around a query. Gives the budget of work for kglite, where its memory cannot be watched.
 
     kglite aborts the process when it gets no memory, and only an interrupt stops it from outside.
+    It heeds that only while it reads.
     """
-    if os.name != "posix" or threading.current_thread() is not threading.main_thread():
+    if write or os.name != "posix" or threading.current_thread() is not threading.main_thread():
         yield max(1, _allowance() // _BYTES_FOR_A_WORK_UNIT)
         return
     has_ended, is_too_large = threading.Event(), threading.Event()

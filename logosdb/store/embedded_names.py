@@ -82,7 +82,9 @@ class _Renamer:
         self._entities = {
             token.name
             for place, token in enumerate(tokens)
-            if token.name and self._key(place - 1) in ("(", "[") and _is_in_pattern(tokens, place, self._ends)
+            if token.name
+            and self._key(place - 1) in ("(", "[")
+            and _is_in_pattern(tokens, place, self._ends)
         }
         self._brackets: list[int] = []
         self._clause = ""

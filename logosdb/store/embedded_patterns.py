@@ -3,10 +3,11 @@
 That is names, plain labels and constants. All else in a pattern becomes a condition.
 """
 
-from logosdb.store.cypher.tree import Tree
+from logosdb.store.cypher.privacy import PRIVATE_OF_LABEL
+from logosdb.store.cypher.tree import Tree, tree
 from logosdb.store.cypher_text import quoted
 from logosdb.store.embedded_expressions import Expressions, Scope, Value, label_test, refuse
-from logosdb.store.embedded_names import UNLABELLED
+from logosdb.store.embedded_names import UNLABELLED, stored
 
 MANY_HOPS = 99_999_989
 """kglite cuts `*` off at 10 hops, so a pattern gets a bound that no path reaches."""
@@ -47,7 +48,9 @@ class Matching:
         )
         if selector:
             self.shortest |= {pattern.value, *(each.value for each in elements[1::2])}
-            if any(each[2] or (each[1] and each[3]) for each in elements[1::2]):
+            least = {each[3].value.partition(".")[0] for each in elements[1::2]}
+            has_condition = any(each[1] or each[2] for each in elements[1::2])
+            if has_condition or len(elements) != 3 or least - {"", "0", "1"}:
                 refuse_shortest()
             code = f"{selector.value}({code})"
         elif not pattern.value:
@@ -130,6 +133,20 @@ class Matching:
         return variable.kind == "node" and bound is not None and bound.kind != "relationship"
 
 
+def refuse_shortest_cycles(pattern: Tree, where: Tree) -> None:
+    """SHORTEST, unlike shortestPath, also finds the way from a node back to itself."""
+    start, end = pattern[1], pattern[-1]
+    ends = tree("variable", start.value), tree("variable", end.value)
+    apart = {tree("operation", "<>", *ends), tree("operation", "<>", *reversed(ends))}
+    differ = any(
+        a.value == b.value and a[0].kind == b[0].kind == "string" and a != b
+        for a in start[1].parts
+        for b in end[1].parts
+    )
+    if pattern[0].kind == "keyword_selector" and not differ and not apart & set(where.walk()):
+        refuse("find a shortest cycle", "Say that the ends differ, as in `WHERE a <> b`.")
+
+
 def refuse_shortest() -> None:
     refuse(
         "search for a shortest path that meets a condition",
@@ -139,6 +156,8 @@ def refuse_shortest() -> None:
 
 def new_pattern(writer: Expressions, pattern: Tree, scope: Scope, unset: str = "") -> str:
     """A pattern to create. It adds its variables to the scope. `unset` is the default arrow."""
+    if pattern.value:
+        refuse("name a path that it creates", "Name its nodes and relationships instead.")
     pieces = []
     for element in pattern.parts[1:]:
         is_new = element.value not in scope
@@ -148,13 +167,12 @@ def new_pattern(writer: Expressions, pattern: Tree, scope: Scope, unset: str = "
         if is_new and element.kind == "node" and not labels:
             labels = [quoted(UNLABELLED)]
         properties = f" {writer.code(element[1], scope)}" if element[1] else ""
+        if any(label.value in PRIVATE_OF_LABEL for label in element[0].walk()):
+            properties = properties.replace(f"{quoted(stored('id'))}:", "id:")
         if element.value and is_new:
             scope[element.value] = writer.fresh(element.kind)
         name = scope[element.value].code if element.value else ""
         inside = name + "".join(f":{label}" for label in labels) + properties
         is_node = element.kind == "node"
         pieces.append(f"({inside})" if is_node else _arrow(inside, element[4].value or unset))
-    if pattern.value:
-        scope[pattern.value] = writer.fresh("path")
-        pieces.insert(0, f"{scope[pattern.value].code} = ")
     return "".join(pieces)

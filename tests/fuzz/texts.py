@@ -1,7 +1,6 @@
 """Pages, and what users write: examples, wrappers and Cypher."""
 
 import json
-import re
 import tempfile
 from contextlib import suppress
 from functools import cache

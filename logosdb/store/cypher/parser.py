@@ -332,14 +332,14 @@ class _Expressions(_Cursor):
             return tree("pattern", variable, selector, *elements)
         selector = ABSENT
         if self.take("ALL", "SHORTEST"):
-            selector = tree("selector", "allShortestPaths")
+            selector = tree("keyword_selector", "allShortestPaths")
         elif self.take("ANY", "SHORTEST"):
-            selector = tree("selector", "shortestPath")
+            selector = tree("keyword_selector", "shortestPath")
         elif self.take("SHORTEST"):
             if self.next.text != "1":
                 self.fail("1")
             self.advance()
-            selector = tree("selector", "shortestPath")
+            selector = tree("keyword_selector", "shortestPath")
         return tree("pattern", variable, selector, *self._elements())
 
     def _elements(self) -> list[Tree]:

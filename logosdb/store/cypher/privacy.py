@@ -12,9 +12,7 @@ HIDDEN = "logos-hidden:"
 """Cypher cannot take a key out of a map. So a null under this prefix marks the key as gone."""
 
 _X = "`logos-x`"
-_OWNERS = {
-    owner: f"{_X} IS :: NODE | RELATIONSHIP AND {_X}:{quoted(owner)}" for owner in PRIVATE
-}
+_OWNERS = {owner: f"{_X} IS :: NODE | RELATIONSHIP AND {_X}:{quoted(owner)}" for owner in PRIVATE}
 
 
 def _by_owner(outcomes: dict[str, str], otherwise: str) -> str:
