@@ -203,7 +203,7 @@ class _Queries(Expressions):
         if any(part.kind in _UPDATES for part in body.walk()):
             refuse(
                 "write inside CALL { }",
-                "Put those clauses in the query itself, or return the values and SET them after it.",
+                "Put those clauses in the query itself, or return the values and SET them after.",
             )
         if imports:
             code, columns = self._inner(body, self._imports(imports.parts, scope))

@@ -300,7 +300,8 @@ def _temporal_template(operation: Tree, left: str, right: str) -> str:
     otherwise = {"=": "false", "<>": "true"}.get(operator, "null")
     return (
         "CASE WHEN {0} IS NULL OR {1} IS NULL THEN null"
-        f" WHEN valueType({{0}}) = valueType({{1}}) THEN {{0}} {operator} {{1}} ELSE {otherwise} END"
+        f" WHEN valueType({{0}}) = valueType({{1}}) THEN {{0}} {operator} {{1}}"
+        f" ELSE {otherwise} END"
     )
 
 

@@ -57,7 +57,10 @@ WITHOUT_TWINS = (
     " reduce(_s = [], _e IN {0} | CASE WHEN _e IN _s THEN _s ELSE _s + [_e] END) ELSE {0} END"
 )
 SUM = "CASE WHEN {0} IS NULL OR {1} IS NULL THEN null ELSE {0} + {1} END"
-QUOTIENT = f"coalesce({{0}} / {{1}}, CASE WHEN {{1}} = 0 THEN coalesce({{0}} * {_INFINITY}, 1 / {{1}}) END)"
+QUOTIENT = (
+    "coalesce({0} / {1},"
+    f" CASE WHEN {{1}} = 0 THEN coalesce({{0}} * {_INFINITY}, 1 / {{1}}) END)"
+)
 
 # kglite's own `type` is a node's first label or a relationship's type.
 _PRIVATE_KEYS = " ".join(f"WHEN '{owner}' THEN {keys}" for owner, keys in PRIVATE.items())
@@ -78,7 +81,8 @@ def _or_null(name: str, types: str) -> str:
 def _scientific(digits: str, exponent: str) -> str:
     return (
         f"head([_d IN [{digits}] | CASE WHEN {{0}} < 0 THEN '-' ELSE '' END + left(_d, 1) + '.'"
-        f" + CASE WHEN size(_d) > 1 THEN substring(_d, 1) ELSE '0' END + 'E' + toString({exponent})])"
+        f" + CASE WHEN size(_d) > 1 THEN substring(_d, 1) ELSE '0' END"
+        f" + 'E' + toString({exponent})])"
     )
 
 
@@ -98,7 +102,8 @@ _LARGE = _scientific(
     f"size(split({_PLAIN}, '.')[0]) - 1",
 )
 _TO_STRING = (
-    f"CASE WHEN {{0}} IS NULL THEN null WHEN {{0}} IS :: LIST<ANY> | MAP THEN {wrong_type('toString()')}"
+    f"CASE WHEN {{0}} IS NULL THEN null"
+    f" WHEN {{0}} IS :: LIST<ANY> | MAP THEN {wrong_type('toString()')}"
     f" WHEN {{0}} IS :: ZONED DATETIME | LOCAL DATETIME THEN {_with_seconds(16)}"
     f" WHEN {{0}} IS :: ZONED TIME | LOCAL TIME THEN {_with_seconds(5)}"
     f" WHEN NOT {{0}} IS :: FLOAT THEN toString({{0}})"

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import logosdb
+import logosdb.errors
 from tests.cypher import generated
 from tests.support import ROOT
 
@@ -55,7 +56,7 @@ def answer(db, statement):
     write = bool(re.search(r"\b(SET|CREATE|MERGE|DELETE|REMOVE|DROP)\b", statement))
     try:
         result = db.query(statement, PARAMETERS, write=write)
-    except logosdb.QueryError:
+    except logosdb.errors.QueryError:
         return REFUSED
     rows = list(map(comparable, result))
     last = statement.rpartition("RETURN")[2]

@@ -14,7 +14,7 @@ room = psutil.Process().memory_info().vms + 2**30
 resource.setrlimit(resource.RLIMIT_AS, (room, room))
 try:
     db.query(sys.argv[2], write="SET" in sys.argv[2])
-except logosdb.QueryError as error:
+except logosdb.LogosError as error:
     print(error, db.query("MATCH (p:Page) RETURN count(p) AS n"))
 """
 
