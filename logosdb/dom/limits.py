@@ -1,15 +1,19 @@
-"""The limits of a page, and a parse that stops where one is passed.
+"""The limits of a page, and a parse that keeps within them.
 
 A page's size says little of its cost: the standard has each paragraph open all unclosed formatting
-elements again, with their attributes. So the parser itself is watched.
+elements again, with their attributes. And a parse cannot be stopped. So a page that a scan does not
+show to be cheap is first parsed in pieces that are, each below the elements that the last left open.
 """
 
+import re
 import time
+from collections import Counter
+from html import escape
 from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
-from logosdb.dom.lexbor import IncrementalParser
+from logosdb.dom.tree import parse_html
 from logosdb.errors import PageLimitError
 
 _MIB = 2**20
@@ -36,10 +40,36 @@ _USUAL_DEPTH = 64
 _UNUSUALLY_DEEP = "*" + ">*" * (_USUAL_DEPTH - 1)
 _LEVELS_FOR_A_TAG = 5  # table > tbody > tr > td > p
 
-_PIECE = 2 * MAX_ATTRIBUTES
-"""Too short for a tag with too many attributes."""
-_TREE_BYTES_FOR_A_PIECE = 128 * _MIB
-_SHORTEST_PARAGRAPH = len("<p>x")
+_TREE_BYTES_FOR_A_NODE = 150
+
+_CHEAP_TAGS = 40_000
+"""Each may search all open elements."""
+_CHEAP_CHARACTERS = 2 * _MIB
+_PIECE = 2**17
+
+_ATTRIBUTE = r"""(?:[\s/]*+[^\s/>][^\s/>=]*+(?:\s*+=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+))?+)"""
+_PLAIN_END = (
+    r"""(?:\s++[-\w:]{1,50}+(?:=(?:"[^"<]{0,500}+"|'[^'<]{0,500}+'|[^\s"'<>]{1,500}+))?+){0,12}+"""
+    r"\s*+/?>"
+)
+"""The rest of a tag with few and short attributes."""
+_INLINE_TAG = rf"</?(?!\1\b)(?:span|code|a|b|i|u|em|strong|font|br|img|sub|sup){_PLAIN_END}"
+# A link closes the one before it. `html` and `body` gather the attributes of all their tags.
+_UNCLOSED = re.compile(
+    r"<(?![/p]|span)(a|b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u|html|body)(?=[\s/>])"
+    rf"(?!(?<=<a){_PLAIN_END}|{_PLAIN_END}(?:[^<]*+{_INLINE_TAG}){{0,40}}+[^<]*+</\1>){_ATTRIBUTE}*+",
+    re.ASCII | re.IGNORECASE,
+)
+_QUOTED_TAG_END = re.compile(r"""=\s*+(?:"[^">]*+>|'[^'>]*+>)""")
+_UNUSUAL_TAG = re.compile(rf"<(?!/|\w++{_PLAIN_END})[a-zA-Z][^\s/>]*+", re.ASCII)
+_MANY_ATTRIBUTES = re.compile(f"{_ATTRIBUTE}{{0,{MAX_ATTRIBUTES}}}+({_ATTRIBUTE})?", re.ASCII)
+
+_END = "\uffff"
+_PROBE = f"<template>{_END}</template>"
+"""The parser puts it into the current element, even in a table."""
+_HIDES_PROBE = re.compile(f"(?<=[</])(?:template|frameset)|{_END}", re.ASCII | re.IGNORECASE)
+_SCOPES = ("table", "object", "applet", "marquee")
+"""Formatting elements that were left open before one of these wait for its end."""
 
 
 class Deadline:
@@ -59,11 +89,14 @@ class Deadline:
 
 def parse_within_limit(html: str) -> LexborNode:
     """The tree that `parse_html` gives. Raises `PageLimitError` for a page past a limit."""
-    data = html.encode(errors="ignore")
-    with IncrementalParser() as parser:
-        _feed(parser, data)
-        root = parser.finish()
-    if data.count(b"<") > MAX_NESTING // _LEVELS_FOR_A_TAG:
+    tags, deadline = html.count("<"), Deadline(len(html))
+    if tags * _TREE_BYTES_FOR_A_NODE > MAX_TREE_BYTES:
+        raise PageLimitError(_too_costly(MAX_TREE_BYTES))
+    crowded = _crowded_tags(html, deadline)
+    if crowded or len(html) > _CHEAP_CHARACTERS or not _is_cheap(html, tags):
+        _parse_in_pieces(html, crowded, deadline)
+    root = parse_html(html)
+    if tags > MAX_NESTING // _LEVELS_FOR_A_TAG:
         _check_depth(root)
     return root
 
@@ -76,33 +109,110 @@ def count_nodes(root: LexborNode) -> int:
     return count
 
 
-def _feed(parser: IncrementalParser, data: bytes) -> None:
-    """In pieces so short that none can take the tree far past its limit."""
-    allowed = min(_TREE_BYTES_OF_ANY_PAGE + _TREE_BYTES_FOR_A_BYTE * len(data), MAX_TREE_BYTES)
-    deadline = Deadline(len(data))
-    start = ancestors = 0
-    memory = parser.memory()
-    size, costliest = _PIECE, 1
-    while start < len(data):
-        last = start + _PIECE
-        end = data.rfind(b">", start, start + size) + 1 or data.find(b">", start, last) + 1 or last
-        parser.feed(piece := data[start:end])
-        start, before, memory = end, memory, parser.memory()
-        if (depth := parser.open_elements()) > _USUAL_DEPTH:
-            if depth > MAX_NESTING:
-                raise PageLimitError(TOO_DEEP)
-            if (ancestors := ancestors + depth * piece.count(b"<")) > _MAX_ANCESTORS:
-                raise PageLimitError(TOO_SLOW)
-        if memory > allowed:
-            raise PageLimitError(_too_costly(allowed))
-        if (attributes := parser.pending_attributes()) > MAX_ATTRIBUTES:
-            raise PageLimitError(TOO_MANY_ATTRIBUTES)
+def _crowded_tags(html: str, deadline: Deadline) -> list[int]:
+    """Where each tag, or text that looks like one, has had too many attributes; the last first."""
+    blocks = range(MAX_ATTRIBUTES, len(html), MAX_ATTRIBUTES)
+    if all(
+        ">" in html[end - MAX_ATTRIBUTES : end] for end in blocks
+    ) and not _QUOTED_TAG_END.search(html):
+        return []  # no tag is long enough
+    ends = set()
+    for tag in _UNUSUAL_TAG.finditer(html):
         deadline.check()
-        # No element took more than the piece that ended its tag, and a long tag ends its piece.
-        costliest = max(costliest, memory - before)
-        reopened = costliest * parser.formatting_elements() or 1
-        paragraphs = 0 if attributes else _TREE_BYTES_FOR_A_PIECE // reopened
-        size = min(paragraphs * _SHORTEST_PARAGRAPH, _PIECE)
+        if (found := _MANY_ATTRIBUTES.match(html, tag.end())) and found[1]:
+            ends.add(found.end())
+    return sorted(ends, reverse=True)
+
+
+def _is_cheap(html: str, tags: int) -> bool:
+    """Even if `tags` of its tags each open again all that may be unclosed."""
+    if tags > _CHEAP_TAGS:
+        return False
+    unclosed = Counter(found[0] for found in _UNCLOSED.finditer(html))
+    # The parser keeps three of a kind, and each mark in a tag may begin an attribute.
+    each = sum(
+        min(count, 3) * (len(tag) + _TREE_BYTES_FOR_A_NODE * sum(map(tag.count, "<= \t\n\f\r/")))
+        for tag, count in unclosed.items()
+    )
+    return tags * each <= _TREE_BYTES_OF_ANY_PAGE
+
+
+def _parse_in_pieces(html: str, crowded: list[int], deadline: Deadline) -> None:
+    """Add up what the page would cost, and raise `PageLimitError` as soon as it is too much."""
+    allowed = min(_TREE_BYTES_OF_ANY_PAGE + _TREE_BYTES_FOR_A_BYTE * len(html), MAX_TREE_BYTES)
+    before, start, size = "", 0, _PIECE
+    memory = ancestors = depth = 0
+    while start < len(html):
+        deadline.check()
+        end = min(html.find("<", start + size) % (len(html) + 1), *crowded[-1:], len(html))
+        piece = _HIDES_PROBE.sub("object", html[start:end])
+        tags = piece.count("<")
+        if tags > 1 and not _is_cheap(before + piece, tags):
+            size //= 2
+            continue
+        start, size = end, min(2 * size + 1, _PIECE)
+        is_crowded = end in crowded[-1:] and crowded.pop()
+        root = parse_html(before + piece + _PROBE)
+        markup = (root.parent and root.parent.html) or ""
+        if _END not in markup:  # the piece ends within a tag
+            if is_crowded:
+                raise PageLimitError(TOO_MANY_ATTRIBUTES)
+            before += piece
+            continue
+        if (memory := memory + _tree_bytes(markup) - _tree_bytes(before)) > allowed:
+            raise PageLimitError(_too_costly(allowed))
+        path = _open_elements(root)
+        if len(path) > MAX_NESTING:
+            raise PageLimitError(TOO_DEEP)
+        if (ancestors := ancestors + min(depth, len(path)) * tags) > _MAX_ANCESTORS:
+            raise PageLimitError(TOO_SLOW)
+        depth, before = len(path), _reopening(before + piece, path)
+        if f"{_PROBE}-->" in markup:
+            before += "<!--"
+
+
+def _tree_bytes(markup: str) -> int:
+    """An end tag stands for a text."""
+    return len(markup) + _TREE_BYTES_FOR_A_NODE * (markup.count("<") + markup.count('="'))
+
+
+def _open_elements(root: LexborNode) -> list[LexborNode]:
+    nodes = root.traverse(include_text=True)  # in a script or a comment, the probe is text
+    texts = (node for node in nodes if _END in (node.text_content or node.comment_content or ""))
+    node = root.css_first("template") or next(texts, root)
+    return _ancestors(node, set())
+
+
+def _ancestors(node: LexborNode, known: set[int]) -> list[LexborNode]:
+    """From the top down, without the `known` ones, which they join."""
+    found = []
+    while (parent := node.parent) and parent.is_element_node and parent.mem_id not in known:
+        known.add(parent.mem_id)
+        found.append(node := parent)
+    return found[::-1]
+
+
+def _reopening(html: str, path: list[LexborNode]) -> str:
+    """Tags that leave the parser as `html` does: with `path` open, and formatting to open again."""
+    tags = [*map(_start_tag, path), ""]
+    if _UNCLOSED.search(html):
+        scopes = [place for place, node in enumerate(path) if node.tag in _SCOPES][::-1]
+        ends = ["", "x", *(f"</{path[place].tag}>x" for place in scopes)]
+        html += "".join(f"{end}<template id={n}></template>" for n, end in enumerate(ends))
+        known: set[int] = set()
+        probes = sorted(parse_html(html).css("template"), key=lambda probe: int(probe.id or 0))
+        found = [_ancestors(probe, known) for probe in probes]
+        for place, waiting in zip([len(path), *scopes], found[1:], strict=False):
+            if waiting:
+                tags[place] = f"<span>{''.join(map(_start_tag, waiting))}</span>{tags[place]}"
+    return "".join(tags)
+
+
+def _start_tag(node: LexborNode) -> str:
+    if len(attributes := node.attributes) > MAX_ATTRIBUTES:
+        raise PageLimitError(TOO_MANY_ATTRIBUTES)
+    pairs = "".join(f' {name}="{escape(value or "")}"' for name, value in attributes.items())
+    return f"<{node.tag}{pairs}>"
 
 
 def _too_costly(allowed: int) -> str:
@@ -112,7 +222,6 @@ def _too_costly(allowed: int) -> str:
 
 
 def _check_depth(root: LexborNode) -> None:
-    """The parser's stack is not seen within a piece, and an element may leave it early."""
     if root.css_first(_UNUSUALLY_DEEP) is None:
         return
     level = [root]

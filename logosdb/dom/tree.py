@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from logosdb.dom.decoding import decode
 from logosdb.dom.xml_syntax import as_html
@@ -77,7 +77,8 @@ Node = Element | Text
 
 
 def parse_html(html: str) -> LexborNode:
-    root = LexborHTMLParser(html).root
+    # With events, each `<option>` has all those before it searched, and may be copied.
+    root = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS).root
     assert root is not None, "the parser supplies an html element even for empty text"
     return root
 

@@ -47,9 +47,24 @@ def test_nesting_past_the_limit_is_refused(html):
         "<div>" * (MAX_NESTING - 10),
         "<table>" + "<tr><td><font><span>cell" * 20_000 + "</table>",
         "<svg>" + "<path/>" * 20_000 + "</svg>",
-        "<script>" + "<div>" * 20_000 + "</script>",
+        "<script>" + "<div>" * 90_000 + "</script>",
+        "<select>" + "<option selected>x" * 90_000 + "</select>",
+        "<!--" + "<div>" * 90_000 + "-->",
+        "<p title='" + "<div>" * 90_000 + "'>",
+        "<script>a<b;" + "c " * 9_000 + "</script>",
+        "<p><b></p><table>" + "".join(f"<tr><td><font color={n}>x" for n in range(9_000)),
     ],
-    ids=["just within", "unclosed in cells", "self-closing", "in a script"],
+    ids=[
+        "just within",
+        "unclosed in cells",
+        "self-closing",
+        "in a script",
+        "options",
+        "in a comment",
+        "in a value",
+        "no tag",
+        "colours in cells",
+    ],
 )
 def test_many_unclosed_tags_alone_are_no_nesting(html):
     assert len(parse_page(f"{html}<a href=x>".encode(), URL).links) == 1
@@ -67,6 +82,13 @@ def fonts(count):
 COSTLY = {
     "reopened": (lambda: fonts(4_000), "opened again"),
     "long value": (lambda: f'<p><b title="{"x>" * 99_000}">' + "<p>x" * 9_000, "opened again"),
+    "after a table": (
+        lambda: f"{fonts(200)}<table><td>{'<br>' * 70_000}</table>{'<p>x' * 50_000}",
+        "opened again",
+    ),
+    "in a template": (lambda: "<template>" + fonts(4_000), "opened again"),
+    "false end tags": (lambda: fonts(4_000).replace(">t", "><!--</font>-->t"), "opened again"),
+    "gathered": (lambda: "".join(f"<body a{n}>" for n in range(99_000)), "2,000 attributes"),
     "tiny elements": (lambda: "<p>x" * 15_000_000, "tree of more than 400 MiB"),
     "nodes": (lambda: "<p>x" * 1_000_000, "2,000,000 nodes"),
     "attributes": (lambda: "<p" + "".join(f" a{n}='>'" for n in range(40_000)), "2,000 attributes"),
