@@ -2,7 +2,7 @@
 
 A page's size says little of its cost: the standard has each paragraph open all unclosed formatting
 elements again, with their attributes. And a parse cannot be stopped. So a page that a scan does not
-show to be cheap is first parsed in pieces that are, each below the elements that the last left open.
+show to be cheap is first parsed in pieces that are, each inside the elements open before it.
 """
 
 import re

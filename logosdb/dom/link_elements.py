@@ -4,6 +4,8 @@ import re
 
 from selectolax.lexbor import LexborNode
 
+from logosdb.dom.tags import FOREIGN_TAGS
+from logosdb.dom.tree import Element
 from logosdb.urls import resolve
 
 LINK_SELECTOR = "a[href], area[href], frame[src], iframe[src], meta[http-equiv][content]"
@@ -25,10 +27,23 @@ def attribute(node: LexborNode, name: str) -> str | None:
     return (attributes[name] or "") if name in attributes else None
 
 
-def base_url(root: LexborNode, page_url: str, codec: str = "utf-8") -> str:
-    node = root.css_first("base[href]:not(svg *, math *)")
-    base = resolve(attribute(node, "href") or "", page_url, codec) if node else None
+def base_url(root: LexborNode | Element, page_url: str, codec: str = "utf-8") -> str:
+    href = _base_href(root)
+    base = None if href is None else resolve(href, page_url, codec)
     return base if base and not base.startswith(("data:", "javascript:")) else page_url
+
+
+def _base_href(root: LexborNode | Element) -> str | None:
+    if isinstance(root, LexborNode):
+        found = root.css_first("base[href]:not(svg *, math *)")
+        return attribute(found, "href") if found else None
+    pending = [root]
+    while pending:
+        if (node := pending.pop()).tag == "base" and "href" in node.attributes:
+            return node.attributes["href"]
+        if node.tag not in FOREIGN_TAGS:
+            pending += (child for child in node.children[::-1] if isinstance(child, Element))
+    return None
 
 
 def _refresh_url(meta: LexborNode) -> str | None:

@@ -15,14 +15,12 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from logosdb.dom.charsets import python_codec
 from logosdb.dom.limits import parse_within_limit
+from logosdb.dom.tags import FOREIGN_TAGS, VOID_TAGS
 from logosdb.dom.tree import Element, Node, Source, Text, build_tree
-from logosdb.dom.xhtml import VOID_TAGS
 from logosdb.errors import PageLimitError
 
-_EMPTY = VOID_TAGS | {"basefont", "bgsound", "frame", "keygen"}
 _RAW = frozenset({"script", "style", "xmp", "iframe", "noembed", "noframes", "plaintext"})
 _DROPS_A_LINE_BREAK = frozenset({"pre", "textarea", "listing"})
-_FOREIGN = ("svg", "math")
 _HOLDS_HTML = frozenset({"foreignobject", "desc", "title", "mi", "mo", "mn", "ms", "mtext"})
 
 
@@ -95,7 +93,7 @@ def _flat(tree: Element) -> Iterator[object]:
 def _new(document: LexborHTMLParser, element: Element) -> LexborNode:
     if any(name != name.lower() for name in element.attributes):
         # Only in SVG and MathML does a name such as `viewBox` keep its capitals.
-        for outer in _FOREIGN:
+        for outer in FOREIGN_TAGS:
             holder = LexborHTMLParser(f"<{outer}>{_start_tag(element)}").css_first(outer)
             node = holder.first_child if holder else None
             if node and (node.tag, [*node.attributes]) == (element.tag, [*element.attributes]):
@@ -129,8 +127,8 @@ def _pieces(root: Element) -> Iterator[str]:
             yield _text(node, is_foreign)
         else:
             yield _start_tag(node)
-            is_foreign = is_foreign or node.tag in _FOREIGN
-            if is_foreign or node.children or node.tag not in _EMPTY:
+            is_foreign = is_foreign or node.tag in FOREIGN_TAGS
+            if is_foreign or node.children or node.tag not in VOID_TAGS:
                 pending.append((f"</{node.tag}>", False))
             below = is_foreign and node.tag.lower() not in _HOLDS_HTML
             pending.extend((child, below) for child in reversed(node.children))

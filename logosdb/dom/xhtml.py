@@ -9,12 +9,11 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 
 from logosdb.dom.escaping import in_attribute, in_text, without_forbidden
+from logosdb.dom.tags import VOID_TAGS
 from logosdb.dom.tree import Element, Node, Text
 
 _NOT_IN_NAME = re.compile(r"[^A-Za-z0-9_.-]")
 _FORBIDDEN_SPACE = re.compile("[\x0b\x0c\x1c-\x1f]")
-_VOID = "area base br col embed hr img input link meta param source track wbr"
-VOID_TAGS = frozenset(_VOID.split())
 
 
 def xml_name(name: str) -> str:

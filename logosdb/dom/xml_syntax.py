@@ -3,7 +3,9 @@
 import re
 from html import escape
 
-_VOID = "area|base|br|col|embed|frame|hr|img|input|link|meta|param|source|track|wbr"
+from logosdb.dom.tags import VOID_TAGS
+
+_VOID = "|".join(VOID_TAGS)
 _XML_ONLY = re.compile(
     r"<!--.*?(?:-->|\Z)"
     r"|<!\[CDATA\[(?P<text>.*?)(?:\]\]>|\Z)"

@@ -11,6 +11,7 @@ from xml.parsers import expat
 import nh3
 
 import logosdb
+from logosdb.dom.tags import VOID_TAGS
 
 POLICY = (
     "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none';"
@@ -26,7 +27,6 @@ _KEPT_ATTRIBUTES = """align alt bgcolor border cellpadding cellspacing class col
 dir face height hidden id lang nowrap open rowspan size span start style title valign width"""
 _TAGS = frozenset(_KEPT_TAGS.split())
 _ATTRIBUTES = frozenset(_KEPT_ATTRIBUTES.split())
-_VOID = frozenset({"br", "col", "hr", "img", "wbr"})
 _FRAMES = frozenset({"frame", "iframe"})
 _UNSEEN = _FRAMES | {"script", "title", "noframes", "template", "svg", "noembed", "datalist"}
 _WITHOUT_A_BOX = frozenset({"html", "head", "body", "meta", "link", "base", "source", "param"})
@@ -112,7 +112,7 @@ class _Writer:
         self.end_text()
         tag, shown = self._open.pop()
         self._unseen -= tag in _UNSEEN
-        if shown and shown not in _VOID:
+        if shown and shown not in VOID_TAGS:
             self.pieces.append(f"</{shown}>")
 
     def end_text(self) -> None:

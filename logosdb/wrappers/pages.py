@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from logosdb.dom import tree
 from logosdb.dom.charsets import python_codec
+from logosdb.dom.link_elements import base_url
 from logosdb.dom.xhtml import to_xhtml
 from logosdb.urls import resolve
 from logosdb.wrappers.nodes import Node, lazy
@@ -39,12 +40,8 @@ class Page:
     @lazy
     def _resolver(self) -> Callable[[str], str | None]:
         codec = python_codec(self._encoding)
-        bases = self.root.css("base") or self.root.by_tag.get("base", [])
-        in_html = (node for node in bases if not any(n.tag in ("svg", "math") for n in node.line))
-        href = next((node.attributes["href"] for node in in_html if "href" in node.attributes), "")
-        base = resolve(href, self.url, codec)
-        if not base or base.startswith(("data:", "javascript:")):
-            base = self.url
+        assert not isinstance(self.root.source, str)
+        base = base_url(self.root.source, self.url, codec)
         return lambda address: resolve(address, base, codec)
 
     def xhtml(self) -> str:

@@ -6,6 +6,7 @@ from html import escape
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from logosdb.dom.tags import VOID_TAGS
 from logosdb.dom.tree import Element, Node, Text
 from logosdb.formats.building.addresses import Address
 from logosdb.formats.building.images import image_source
@@ -25,7 +26,7 @@ _RENAMED = {"acronym": "abbr", "dir": "ul", "menu": "ul", "strike": "s", "tt": "
 _RENAMED |= dict.fromkeys(["listing", "plaintext", "textarea", "xmp"], "pre")
 _RENAMED |= dict.fromkeys(["html", "map", "optgroup", "option"], "div")
 _TABLE_PARTS = frozenset(["caption", "tbody", "td", "tfoot", "th", "thead", "tr"])
-_EMPTY = frozenset(["br", "hr", "wbr"])
+_BREAKS = frozenset(["br", "hr", "wbr"])
 _REWRITTEN = frozenset(["href", "id", "src"])
 _MEANINGFUL_STYLE = re.compile("font-style|font-weight|text-decoration", re.IGNORECASE)
 _BLANK_LINES = re.compile(r"(?:<br>\s*+){3,}")
@@ -96,7 +97,7 @@ class Markup:
         if element in self._content.sizes:
             return True
         holds_place = (
-            element.tag in _EMPTY
+            element.tag in _BREAKS
             or (in_grid and element.tag in _TABLE_PARTS)
             or (element.tag == "li" and element.parent is not None and element.parent.tag == "ol")
             or element.parent in self._formulas
@@ -157,7 +158,7 @@ class Markup:
             attributes["class"] = "row"
         elif tag == "td" and 0 < self._content.sizes.get(element, 0) <= _SHORT_CELL:
             attributes["class"] = "short"
-        end = "" if tag in _EMPTY or tag == "img" else f"</{tag}>"
+        end = "" if tag in VOID_TAGS else f"</{tag}>"
         gap = " " if element.tag == "area" else ""
         return before + _start_tag(tag, attributes) + label, end + after + gap
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from logosdb.dom.tree import Element
+from logosdb.dom.link_elements import base_url
 from logosdb.formats.building.labels import heading_label, page_labels
 from logosdb.formats.building.own_content import OwnContent, PageNodes
 from logosdb.formats.building.plan import ALL_NODES
@@ -13,7 +13,6 @@ from logosdb.store.links import StoredLink, read_links, read_target_anchors
 from logosdb.store.pages import StoredPage, read_sources
 from logosdb.template.learning import learn_template
 from logosdb.template.template import PageParts
-from logosdb.urls import resolve
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +44,7 @@ class OldSite:
         sources, links = read_sources(self._run, pages), read_links(self._run, pages)
         for (page, source), (_, of_page) in zip(sources, links, strict=True):
             parts = self._template.split(source)
-            yield page, OldPage(PageNodes(parts), of_page, _base(parts.tree, page.url))
+            yield page, OldPage(PageNodes(parts), of_page, base_url(parts.tree, page.url))
 
     def most_telling(self, page_ids: Iterable[int]) -> StoredPage | None:
         """Of a frameset's frames, the one with most text outside links, if any has text."""
@@ -60,10 +59,3 @@ class OldSite:
     def _heading(self, page: StoredPage) -> str | None:
         content = OwnContent(PageNodes(self.split(page)), ALL_NODES)
         return next((heading_label(content.text_of(each)) for each in content.headings()), None)
-
-
-def _base(tree: Element, url: str) -> str:
-    for node in tree.walk():
-        if isinstance(node, Element) and node.tag == "base" and "href" in node.attributes:
-            return resolve(node.attributes["href"], url) or url
-    return url
