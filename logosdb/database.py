@@ -18,11 +18,13 @@ from logosdb.methods.corpus import DatabaseCorpus
 from logosdb.methods.hierarchy import DatabaseHierarchy
 from logosdb.methods.wrappers import DatabaseWrappers
 from logosdb.site import Site
+from logosdb.store.additions.detached import read_detached
 from logosdb.store.links import link_types
 from logosdb.store.queries import QueryResult, run_query
 from logosdb.store.replacing import drop_site
 from logosdb.store.sites import count_pages, find_site, read_sites
 from logosdb.store.store import Store
+from logosdb_schema.additions import DetachedRow
 from logosdb_schema.hypertext import LINK_TYPES
 from logosdb_schema.rows import CopySummary, SiteRow, Stats
 
@@ -119,6 +121,17 @@ class Database(
         """Remove a site, with all that was added to its pages. Wrappers stay."""
         with self._store.writing(name):
             drop_site(self._store, find_site(self._store.run, name))
+
+    def detached(
+        self, sites: str | Iterable[str] | None = None, *, drop: bool = False
+    ) -> list[DetachedRow]:
+        """What you added to things that are gone, for `sites` or for all. `drop` removes it."""
+        names = None if sites is None else self._site_names(sites)
+        store = self._store
+        if not drop:
+            return store.read(lambda: read_detached(store, names), names)
+        with store.writing():
+            return read_detached(store, names, delete=True)
 
     def stats(self, sites: str | Iterable[str] | None = None) -> Stats:
         """Counts of pages and of links by type, summed over `sites` or over all."""

@@ -13,10 +13,10 @@ from logosdb.methods.categories import SiteCategories
 from logosdb.methods.corpus import SiteCorpus
 from logosdb.methods.hierarchy import SiteHierarchy
 from logosdb.methods.wrappers import SiteWrappers
+from logosdb.store.expansion import expand_pages
 from logosdb.store.links import link_types, read_links, read_urls
 from logosdb.store.pages import StoredPage
 from logosdb.store.sites import read_stats
-from logosdb.store.subgraphs import expand
 from logosdb_schema.rows import IngestSummary, LinkRow, PageRow, Stats
 
 if TYPE_CHECKING:
@@ -101,8 +101,8 @@ class Site(SiteAudit, SiteBuilding, SiteCategories, SiteCorpus, SiteHierarchy, S
         with self._store.writing(self.name):
             finder = self._finder()
             names = [pages] if isinstance(pages, str) else pages
-            chosen = finder.pages if names is None else [finder.find(name) for name in names]
-            return expand(self._store, chosen, self._progress)
+            chosen = None if names is None else [finder.find(name) for name in names]
+            return expand_pages(self._store, finder.site, chosen, self._progress)
 
     def export(self, target: Target, **options: Unpack[ExportOptions]) -> None:
         """Write the site to a file, whole or not at all, or to a binary stream.

@@ -8,6 +8,7 @@ from logosdb_cli.options import Db, Kernel, Output, RowFormat, Sites
 from logosdb_cli.output import print_lines, print_rows
 from logosdb_cli.running import chosen_sites, database
 from logosdb_cli.terminal import counted, harmless
+from logosdb_schema.additions import DetachedRow
 
 commands = typer.Typer()
 
@@ -33,6 +34,20 @@ def drop(
     with database(db) as opened:
         opened.drop(site)
         print_lines([harmless(f"Dropped the site {site}.")])
+
+
+@commands.command()
+def detached(
+    db: Db = None,
+    site: Sites = None,
+    drop: Annotated[bool, typer.Option("--drop", help="Remove what is listed, for good.")] = False,
+    format: RowFormat = None,
+    output: Output = None,
+) -> None:
+    """List what you added to pages, links or segments that are gone."""
+    with database(db) as opened:
+        rows = opened.detached(site or None, drop=drop)
+        print_rows(rows, list(DetachedRow.__annotations__), format, output)
 
 
 @commands.command()

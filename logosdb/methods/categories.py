@@ -11,7 +11,10 @@ from logosdb.errors import LogosError, warn
 from logosdb.handles import DatabaseHandle, SiteHandle
 from logosdb.progress import Progress
 from logosdb.store import models
-from logosdb.store.engine import Run
+from logosdb.store.additions.detached import Owner, delete_detached
+from logosdb.store.additions.transfer import keeping_additions
+from logosdb.store.analyses import write_analysis
+from logosdb.store.engine import Row, Run
 from logosdb.store.pages import StoredPage, read_pages
 from logosdb.store.segments import (
     Segment,
@@ -25,6 +28,7 @@ from logosdb.store.segments import (
 )
 from logosdb.store.sites import StoredSite, as_text
 from logosdb.store.store import Store
+from logosdb_schema import content
 from logosdb_schema.content import (
     CategoryRow,
     CompoundRow,
@@ -57,9 +61,10 @@ class DatabaseCategories(DatabaseHandle):
     ) -> list[PageCategories]:
         """`Site.classify` for `sites`, or for all."""
         chosen = self._with_content(sites)
-        classifier = _classifier(self._store, model, categories)
+        options = _options(model, categories)
+        classifier = self._store.read(lambda: classifier_for(self._store, options), [])
         with self._store.writing():
-            return [row for site in chosen for row in site._classify(classifier)]
+            return [row for site in chosen for row in site._classify(classifier, options)]
 
     def compounds(self, sites: str | Iterable[str] | None = None) -> list[CompoundRow]:
         """`Site.compounds` for `sites`, or for all that have been classified."""
@@ -126,6 +131,7 @@ class DatabaseCategories(DatabaseHandle):
         with self._store.writing(), self._store.engine.transaction() as run:
             models.read_figures(run, as_text(name))
             models.delete_model(run, as_text(name))
+            delete_detached(run, Owner.of_model(as_text(name)).key)
 
 
 class SiteCategories(SiteHandle):
@@ -156,8 +162,7 @@ class SiteCategories(SiteHandle):
                     read_categories(store.run, site_id),
                     read_compounds(store.run, site_id),
                 )
-                with store.switching(self.name) as run:
-                    write_content(store, run, site_id, self.name, new)
+                self._write(finder.site, new, "segments", {})
         return store.read(read, [self.name])
 
     def classify(
@@ -168,15 +173,25 @@ class SiteCategories(SiteHandle):
         They are a trained `model`'s; or `categories`, a CSV file of `category,description` or such
         a mapping; or else the 13 of conference sites.
         """
-        return self._classify(_classifier(self._store, model, categories))
+        options = _options(model, categories)
+        classifier = self._store.read(lambda: classifier_for(self._store, options), [])
+        return self._classify(classifier, options)
 
-    def _classify(self, classifier: Classifier) -> list[PageCategories]:
+    def _write(self, site: StoredSite, new: SiteContent, command: str, options: Row) -> None:
+        store = self._store
+        with (
+            store.switching(site.name) as run,
+            keeping_additions(store, run, Owner.of_site(site), [content.Segment, content.Compound]),
+        ):
+            write_content(store, run, site.id, site.name, new)
+            write_analysis(run, site.name, command, **options)
+
+    def _classify(self, classifier: Classifier, options: Row) -> list[PageCategories]:
         store = self._store
         with store.writing(self.name):
             finder = self._finder()
             new = classifier(store.run, finder.pages, self._progress)
-            with store.switching(self.name) as run:
-                write_content(store, run, finder.site.id, self.name, new)
+            self._write(finder.site, new, "classify", options)
         return [
             PageCategories(site=self.name, path=page.path, categories=list(new.categories[page.id]))
             for page in finder.pages
@@ -213,17 +228,22 @@ class SiteCategories(SiteHandle):
         return self._store.read(lambda: has_segments(run, self._stored().id), [self.name])
 
 
-def _classifier(
-    store: Store, model: str | None, categories: File | Mapping[str, str] | None
-) -> Classifier:
+def _options(model: str | None, categories: File | Mapping[str, str] | None) -> Row:
+    from logosdb.content.category_files import read_descriptions
+
+    if model is not None and categories is not None:
+        raise LogosError("A model has its own categories. Give a model or `categories`, not both.")
+    descriptions = None if categories is None else read_descriptions(categories)
+    return {"model": model and as_text(model), "categories": descriptions}
+
+
+def classifier_for(store: Store, options: Row) -> Classifier:
     from logosdb.content.category_files import read_descriptions
     from logosdb.content.classifying import described, trained
 
-    if model is None:
-        return described(read_descriptions(categories))
-    if categories is not None:
-        raise LogosError("A model has its own categories. Give a model or `categories`, not both.")
-    return trained(store.read(lambda: models.read_model(store.run, as_text(model)), []))
+    if options["model"] is None:
+        return described(options.get("categories") or read_descriptions(None))
+    return trained(models.read_model(store.run, options["model"]))
 
 
 def read_or_cut(

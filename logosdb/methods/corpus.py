@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from itertools import chain
@@ -13,11 +13,17 @@ from typing import TYPE_CHECKING, NamedTuple, get_args
 from logosdb.errors import LogosError, warn
 from logosdb.handles import DatabaseHandle, SiteHandle
 from logosdb.parallel import ordered_map
+from logosdb.progress import Progress
+from logosdb.store.additions.detached import Owner
+from logosdb.store.additions.transfer import keeping_additions
+from logosdb.store.analyses import write_analysis
+from logosdb.store.engine import Row, Run
 from logosdb.store.measures import read_home, read_targets, write_measures
 from logosdb.store.pages import StoredPage, read_pages, read_sources
 from logosdb.store.rules import write_rules, write_typicality
 from logosdb.store.segments import read_content
-from logosdb_schema.grammar import Grammar
+from logosdb.store.sites import StoredSite
+from logosdb_schema.grammar import Grammar, Rule
 from logosdb_schema.measures import (
     Aspect,
     MetricsRow,
@@ -37,7 +43,7 @@ _JOINING_TYPES = ("kernel", "up", "down", "across", "orphan")
 
 
 class _Classified(NamedTuple):
-    id: int
+    stored: StoredSite
     outline: Outline
     functions: list[int]
     """How many each page serves."""
@@ -85,7 +91,8 @@ class DatabaseCorpus(DatabaseHandle):
             rows: list[RegionRow] = []
             for site, pages in digests.items():
                 members = {page: next(found) for page, _ in pages}
-                rows += site._region_rows(members, f"{on}_group" if store else None)
+                options = {"sites": [it.name for it in corpus], "groups": groups}
+                rows += site._region_rows(members, on, options if store else None)
         return sorted(rows, key=lambda row: (row["group"] or inf, row["distance"] or 0))
 
     def grammar(self, sites: Names | None = None, *, store: bool = False) -> Grammar:
@@ -104,10 +111,15 @@ class DatabaseCorpus(DatabaseHandle):
                 Counter(number for site in classified.values() for number in site.functions),
             )
             for row in grammar["sites"] if store else []:
-                name, site = row["site"], classified[row["site"]]
-                with self._store.writing(name), self._store.switching(name) as run:
-                    write_rules(self._store, run, site.id, name, rules_used(grammar, site.outline))
+                name, (site, outline, _) = row["site"], classified[row["site"]]
+                with (
+                    self._store.writing(name),
+                    self._store.switching(name) as run,
+                    keeping_additions(self._store, run, Owner.of_site(site), [Rule]),
+                ):
+                    write_rules(self._store, run, site.id, name, rules_used(grammar, outline))
                     write_typicality(run, site.id, row["typicality"], row["lacks"])
+                    write_analysis(run, name, "grammar", sites=[*classified])
         return grammar
 
     def _saving_once(self, store: bool) -> AbstractContextManager[None]:
@@ -144,7 +156,7 @@ class SiteCorpus(SiteHandle):
             if not content.categories:
                 return None
             outline = outline_of(pages, content, read_home(run, pages))
-            return _Classified(site.id, outline, list(map(len, content.categories.values())))
+            return _Classified(site, outline, list(map(len, content.categories.values())))
 
         return self._store.read(read, [self.name])
 
@@ -169,7 +181,7 @@ class SiteCorpus(SiteHandle):
         return self._store.read(read, [self.name])
 
     def _region_rows(
-        self, members: dict[StoredPage, Membership | None], stored_as: str | None
+        self, members: dict[StoredPage, Membership | None], on: Aspect, options: Row | None
     ) -> list[RegionRow]:
         rows = {
             page.id: RegionRow(
@@ -182,29 +194,20 @@ class SiteCorpus(SiteHandle):
             )
             for page, member in members.items()
         }
-        if stored_as:
+        if options:
+            groups = {key: {f"{on}_group": row["group"]} for key, row in rows.items()}
             with self._store.writing(self.name), self._store.switching(self.name) as run:
-                write_measures(run, {key: {stored_as: row["group"]} for key, row in rows.items()})
+                write_measures(run, groups)
+                write_analysis(run, self.name, f"regions {on}", **options)
         return list(rows.values())
 
     def _measure(
         self, types: Names, store: bool
     ) -> tuple[SiteMeasures, dict[StoredPage, PageMeasures]]:
-        from logosdb.structure.measures import link_graph, measure
-
-        wanted = ([types] if isinstance(types, str) else list(types)) or _JOINING_TYPES
-        if unknown := [kind for kind in wanted if kind not in _JOINING_TYPES]:
-            raise LogosError(
-                f"No link of the type {unknown[0]!r} joins two pages."
-                f" Use {', '.join(_JOINING_TYPES)}."
-            )
-        run = self._store.run
+        run, wanted = self._store.run, [types] if isinstance(types, str) else list(types)
 
         def work() -> tuple[SiteMeasures, dict[StoredPage, PageMeasures]]:
-            pages = read_pages(run, self._stored().id)
-            graph = link_graph([page.id for page in pages], read_targets(run, pages, wanted))
-            of_site, of_pages = measure(graph, self._progress)
-            return of_site, dict(zip(pages, of_pages, strict=True))
+            return measure_pages(run, read_pages(run, self._stored().id), wanted, self._progress)
 
         if not store:
             return self._store.read(work, [self.name])
@@ -212,7 +215,22 @@ class SiteCorpus(SiteHandle):
             of_site, of_pages = work()
             with self._store.switching(self.name) as write:
                 write_measures(write, {page.id: found for page, found in of_pages.items()})
+                write_analysis(write, self.name, "metrics", types=wanted)
         return of_site, of_pages
+
+
+def measure_pages(
+    run: Run, pages: Sequence[StoredPage], types: Sequence[str], progress: Progress
+) -> tuple[SiteMeasures, dict[StoredPage, PageMeasures]]:
+    from logosdb.structure.measures import link_graph, measure
+
+    if unknown := [kind for kind in types if kind not in _JOINING_TYPES]:
+        raise LogosError(
+            f"No link of the type {unknown[0]!r} joins two pages. Use {', '.join(_JOINING_TYPES)}."
+        )
+    targets = read_targets(run, pages, types or _JOINING_TYPES)
+    of_site, of_pages = measure(link_graph([page.id for page in pages], targets), progress)
+    return of_site, dict(zip(pages, of_pages, strict=True))
 
 
 def _check_classified(sites: list[str], classified: list[str], *, all_needed: bool) -> None:

@@ -7,6 +7,10 @@ from typing import TYPE_CHECKING
 
 from logosdb.handles import DatabaseHandle, SiteHandle
 from logosdb.methods.categories import refresh_compounds
+from logosdb.store.additions.detached import Owner
+from logosdb.store.additions.transfer import keeping_additions
+from logosdb_schema.content import Compound
+from logosdb_schema.hypertext import ParentOf
 
 if TYPE_CHECKING:
     from logosdb_schema.explanations import Explanation
@@ -38,7 +42,11 @@ class SiteHierarchy(SiteHandle):
             root_page = finder.root if root is None else finder.find(root)
             page_ids = [page.id for page in finder.pages]
             kind = kernel or (finder.site.kernel if finder.site.kernel in KERNELS else "bfs")
-            with self._store.switching(self.name) as run:
+            owner = Owner.of_site(finder.site)
+            with (
+                self._store.switching(self.name) as run,
+                keeping_additions(self._store, run, owner, [ParentOf, Compound]),
+            ):
                 clear_kernel(run, page_ids)
                 derive(run, finder.site.id, page_ids, root_page.id, self._progress, kernel=kind)
                 refresh_compounds(self._store, run, finder.site)

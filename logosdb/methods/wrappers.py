@@ -47,7 +47,7 @@ class DatabaseWrappers(DatabaseHandle):
         """Remove a wrapper, and the records that it has stored."""
         with self._store.writing(), self._store.engine.transaction() as run:
             read_definition(run, as_text(name))
-            delete_wrapper(run, as_text(name))
+            delete_wrapper(self._store, run, as_text(name))
 
 
 class SiteWrappers(SiteHandle):
@@ -123,7 +123,7 @@ class SiteWrappers(SiteHandle):
         with self._store.writing(self.name):
             site = self._pages()
             rows = list(site.rows(chosen, site.named(names), tally))
-            site.keep(chosen, site.named(names), rows)
+            site.keep(chosen, names, rows)
         return Extraction(chosen._definition, rows, tally)
 
     def xhtml(self, page: str) -> str:

@@ -6,6 +6,9 @@ from difflib import get_close_matches
 from typing import Any
 
 from logosdb.errors import NotFoundError, StoreError
+from logosdb.store.additions.detached import Owner
+from logosdb.store.additions.places import MODEL_NODES
+from logosdb.store.additions.transfer import keeping_additions
 from logosdb.store.engine import Run
 from logosdb.store.packing import pack, unpack
 from logosdb.store.store import Store, id_of_name
@@ -36,7 +39,10 @@ def write_model(
         {**row, "id": own_id, "name": row["category"]}
         for own_id, row in zip(store.new_ids(len(rows)), rows, strict=True)
     ]
-    with store.engine.transaction() as run:
+    with (
+        store.engine.transaction() as run,
+        keeping_additions(store, run, Owner.of_model(name), MODEL_NODES),
+    ):
         delete_model(run, name)
         run(
             f"UNWIND [$node] AS r CREATE (:LogosModel:Model {properties(content.Model, 'r')})",

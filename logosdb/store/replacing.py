@@ -1,79 +1,95 @@
 """Putting a new copy of a site in the old one's place, or none, in one step for readers."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from functools import cached_property
 
-from logosdb.store.additions import Additions, give_additions, take_additions
+from logosdb.store.additions.detached import Owner, awaited_pages, count_detached, delete_detached
+from logosdb.store.additions.places import SITE_NODES
+from logosdb.store.additions.renames import Renames, find_renames, read_keys
+from logosdb.store.additions.transfer import attach, detach
+from logosdb.store.analyses import delete_analyses
 from logosdb.store.copies import SiteCopy
 from logosdb.store.deleting import delete_abandoned, delete_copy
 from logosdb.store.engine import ConflictError, Row, Run
-from logosdb.store.sites import StoredSite
+from logosdb.store.pages import read_pages
+from logosdb.store.sites import StoredSite, site_with_id
 from logosdb.store.store import Store
-from logosdb_schema.graph import NODES
-from logosdb_schema.hypertext import Page
 
 _SITE = "MATCH (s:LogosSite {id: $site})"
 _SWITCH_ATTEMPTS = 5
 
 
-@dataclass
 class Replacement:
     copy: SiteCopy
-    kept: int = 0
-    """How many nodes kept what a user had added."""
-    lost: list[str] = field(default_factory=list)
-    """The names of the nodes that did not."""
-    marked_links: int = 0
-    derived: dict[str, int] = field(default_factory=dict)
-    """By label, the derived nodes that went with the old copy."""
-    computed: list[str] = field(default_factory=list)
-    """The computed properties that pages of the old copy had."""
+    attached = 0
+    """How many nodes and relationships have got what a user had added to their predecessors."""
+    detached = 0
+    """How many additions have no counterpart."""
+
+    def __init__(self, run: Run, old: StoredSite | None, paths: Collection[str]) -> None:
+        self._run, present = run, {*paths}
+        pages = read_pages(run, old.id) if old else []
+        self._old_paths = {page.path for page in pages}
+        self._gone = {}
+        if old:
+            gone = read_keys(run, old, [page for page in pages if page.path not in present])
+            awaited = awaited_pages(run, old.name)
+            self._gone = {path: it for path, it in awaited.items() if path not in present} | gone
+
+    def site(self) -> StoredSite:
+        return site_with_id(self._run, self.copy.id)
+
+    @cached_property
+    def renames(self) -> Renames:
+        """Only once the copy has its pages."""
+        if not self._gone:
+            return Renames()
+        new = [p for p in read_pages(self._run, self.copy.id) if p.path not in self._old_paths]
+        return find_renames(self._gone, read_keys(self._run, self.site(), new))
 
 
 @contextmanager
-def replacing(store: Store, site: Row, old: StoredSite | None) -> Iterator[Replacement]:
-    """Yields a copy to fill, which becomes the site if the block ends well."""
+def replacing(
+    store: Store, site: Row, old: StoredSite | None, paths: Collection[str]
+) -> Iterator[Replacement]:
+    """Yields a copy to fill with the pages at `paths`. If all goes well, it is the site."""
     delete_abandoned(store)
-    derived = _count_derived(store.run, old.id) if old else {}
-    computed = _computed(store.run, old.id) if old else []
-    additions = Additions()
+    replacement = Replacement(store.run, old, paths)
     if old and store.engine.commits_at_end:
         # Nobody sees the gap, and memory never holds two copies.
-        additions = take_additions(store.engine, store.run, old.id)
+        detach(store, store.run, Owner.of_site(old), SITE_NODES)
         delete_copy(store, old.id)
         old = None
-    replacement = Replacement(SiteCopy(store, site), derived=derived, computed=computed)
+    replacement.copy = SiteCopy(store, site)
     yield replacement
-    additions = _publish(store, replacement.copy, old, additions)
-    replacement.kept = sum(place.name not in additions.lost for place in additions.places())
-    replacement.marked_links = additions.marked_links
-    replacement.lost = sorted(additions.lost)
+    # Users' relationships join sites, so the switches of two sites can meet.
+    for _ in range(_SWITCH_ATTEMPTS - 1):
+        with suppress(ConflictError):
+            _switch(store, replacement, old)
+            break
+    else:
+        _switch(store, replacement, old)
     if old:
         delete_copy(store, old.id)
 
 
-def _publish(store: Store, copy: SiteCopy, old: StoredSite | None, taken: Additions) -> Additions:
-    def switch() -> Additions:
-        additions = taken
-        with store.switching(copy.name) as run:
-            if old:
-                _set_live(run, old.id, live=False)  # first, as it locks the pages against additions
-                additions = take_additions(store.engine, run, old.id)
-            give_additions(run, copy.id, additions)
-            _set_live(run, copy.id, live=True)
-        return additions
-
-    # Users' relationships join sites, so the switches of two sites can meet.
-    for _ in range(_SWITCH_ATTEMPTS - 1):
-        with suppress(ConflictError):
-            return switch()
-    return switch()
+def _switch(store: Store, replacement: Replacement, old: StoredSite | None) -> None:
+    new, renames = replacement.site(), replacement.renames
+    with store.switching(new.name) as run:
+        if old:
+            _set_live(run, old.id, live=False)  # first, as it locks the pages against additions
+            detach(store, run, Owner.of_site(old), SITE_NODES)
+        replacement.attached = attach(store, run, Owner.of_site(new), SITE_NODES, renames)
+        replacement.detached = count_detached(run, new.name)
+        _set_live(run, new.id, live=True)
 
 
 def drop_site(store: Store, site: StoredSite) -> None:
     with store.switching(site.name) as run:
         _set_live(run, site.id, live=False)
+        delete_detached(run, Owner.of_site(site).key)
+        delete_analyses(run, site=site.name)
     delete_abandoned(store)
 
 
@@ -82,23 +98,3 @@ def _set_live(run: Run, site_id: int, *, live: bool) -> None:
     run(f"{_SITE} SET s.live = $live {change} s:Site", site=site_id, live=live)
     run(f"{_SITE}-[:HAS_PAGE]->(n:LogosPage) {change} n:Page", site=site_id)
     run(f"{_SITE}-[:HAS_URL]->(n:LogosUrl) {change} n:Url", site=site_id)
-
-
-def _count_derived(run: Run, site_id: int) -> dict[str, int]:
-    pages = f"{_SITE}-[:HAS_PAGE]->(p:LogosPage) MATCH (p)"
-    counts = {
-        node.__name__: run(
-            f"{_SITE if node.hangs_on_site else pages}"
-            f"-[:{node.hangs_by}]->(n:{node.private_label()}) RETURN count(n) AS count",
-            site=site_id,
-        )[0]["count"]
-        for node in NODES
-        if node.derived
-    }
-    return {label: count for label, count in counts.items() if count}
-
-
-def _computed(run: Run, site_id: int) -> list[str]:
-    counts = ", ".join(f"count(p.{name}) AS {name}" for name in Page.computed_properties())
-    (row,) = run(f"{_SITE}-[:HAS_PAGE]->(p:LogosPage) RETURN {counts}", site=site_id)
-    return [name for name, count in row.items() if count]

@@ -4,14 +4,22 @@ from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 
 from logosdb.errors import NotFoundError
+from logosdb.store.additions.detached import Owner
+from logosdb.store.additions.transfer import keeping_additions
+from logosdb.store.analyses import EXTRACT, delete_analyses
 from logosdb.store.batches import PAGES, batches
 from logosdb.store.engine import Run
 from logosdb.store.pages import StoredPage
+from logosdb.store.sites import read_sites
 from logosdb.store.store import Store, id_of_name
 from logosdb_schema.wrappers import Record, RecordRow
 
 _RECORDS_OF_PAGES = (
     "UNWIND $ids AS id MATCH (p:LogosPage {id: id}) MATCH (p)-[:HAS_RECORD]->(r:LogosRecord)"
+)
+_OF_SITE = (
+    "MATCH (:LogosSite {id: $site})-[:HAS_PAGE]->(p:LogosPage)"
+    " MATCH (p)-[:HAS_RECORD]->(r:LogosRecord) WHERE r.wrapper = $name"
 )
 # kglite creates only the properties that a label's first node had, and lets a later `name`
 # overwrite `title`. So those two are created, and the other fields are set.
@@ -57,56 +65,56 @@ def read_definition(run: Run, name: str) -> str:
     )
 
 
-def delete_records(run: Run, wrapper: str) -> int:
-    (row,) = run(
-        "MATCH (r:LogosRecord) WHERE r.wrapper = $name DETACH DELETE r RETURN count(*) AS count",
-        name=wrapper,
-    )
-    return int(row["count"])
+def delete_records(store: Store, run: Run, wrapper: str) -> int:
+    """Those of all sites. What users have added to them waits for the wrapper's next records."""
+    of_wrapper = "MATCH (r:LogosRecord) WHERE r.wrapper = $name"
+    names = {
+        row["site"] for row in run(f"{of_wrapper} RETURN DISTINCT r.site AS site", name=wrapper)
+    }
+    count = 0
+    for site in read_sites(run):
+        if site.name in names:
+            with keeping_additions(store, run, Owner.of_site(site), [Record]):
+                (row,) = run(
+                    f"{_OF_SITE} DETACH DELETE r RETURN count(*) AS count",
+                    site=site.id,
+                    name=wrapper,
+                )
+            count += row["count"]
+    delete_analyses(run, command=EXTRACT + wrapper)
+    return count
 
 
-def delete_wrapper(run: Run, name: str) -> None:
+def delete_wrapper(store: Store, run: Run, name: str) -> None:
     """With its stored records."""
-    delete_records(run, name)
+    delete_records(store, run, name)
     run("MATCH (w:LogosWrapper {id: $id}) DETACH DELETE w", id=id_of_name(name))
 
 
-def property_names(fields: Sequence[str]) -> dict[str, str]:
-    """The property for each field: its name, with `_` added where that is taken."""
-    taken = {*Record.model_fields}
-    names = {}
-    for field in fields:
-        name = field
-        while name in taken or (name != field and name in fields):
-            name += "_"
-        names[field] = name
-        taken.add(name)
-    return names
+def pages_with_records(run: Run, site_id: int, wrapper: str) -> list[str]:
+    rows = run(f"{_OF_SITE} RETURN DISTINCT p.path AS path", site=site_id, name=wrapper)
+    return sorted(row["path"] for row in rows)
 
 
 def replace_records(
     store: Store,
+    run: Run,
     site: str,
     wrapper: str,
     properties: Mapping[str, str],
     pages: Sequence[StoredPage],
     records: Sequence[RecordRow],
 ) -> None:
-    """Put these records in the place of the wrapper's earlier ones on the pages, all or none."""
+    """Put these records in the place of the wrapper's earlier ones on the pages."""
     page_ids = {page.url: page.id for page in pages}
     rows = (
         {"id": own_id, "page": page_ids[str(record["page"])], **_row(record, properties)}
         for own_id, record in zip(store.new_ids(len(records)), records, strict=True)
     )
-    with store.switching(site) as run:
-        for ids in batches(page_ids.values(), PAGES * 10):
-            run(
-                f"{_RECORDS_OF_PAGES} WHERE r.wrapper = $name DETACH DELETE r",
-                ids=ids,
-                name=wrapper,
-            )
-        for batch in batches(rows):
-            run(_CREATE_RECORDS, rows=batch, site=site, wrapper=wrapper)
+    for ids in batches(page_ids.values(), PAGES * 10):
+        run(f"{_RECORDS_OF_PAGES} WHERE r.wrapper = $name DETACH DELETE r", ids=ids, name=wrapper)
+    for batch in batches(rows):
+        run(_CREATE_RECORDS, rows=batch, site=site, wrapper=wrapper)
 
 
 def _row(record: RecordRow, properties: Mapping[str, str]) -> dict[str, object]:

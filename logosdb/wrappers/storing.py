@@ -6,10 +6,15 @@ from dataclasses import dataclass, replace
 from logosdb.errors import WrapperError, warn
 from logosdb.progress import Progress
 from logosdb.store import wrappers as stored
+from logosdb.store.additions.detached import Owner
+from logosdb.store.additions.transfer import keeping_additions
+from logosdb.store.analyses import EXTRACT, write_page_analysis
+from logosdb.store.engine import Run
+from logosdb.store.expansion import expand_pages
 from logosdb.store.pages import PageFinder, StoredPage, read_sources
 from logosdb.store.sites import as_text
 from logosdb.store.store import Store
-from logosdb.store.subgraphs import expand, read_trees
+from logosdb.store.subgraphs import read_trees
 from logosdb.wrappers.examples import Example
 from logosdb.wrappers.extraction import extract_rows, new_tally, report_on
 from logosdb.wrappers.induction import induce
@@ -19,7 +24,7 @@ from logosdb.wrappers.sampling import likely_peers, spread_out
 from logosdb.wrappers.tally import Tally
 from logosdb.wrappers.wrapper import Wrapper
 from logosdb_schema.wrapper_format import Definition
-from logosdb_schema.wrappers import RecordRow
+from logosdb_schema.wrappers import Record, RecordRow, property_names
 
 _PREVIEW = 5
 
@@ -37,7 +42,7 @@ def read_wrappers(store: Store) -> list[Wrapper]:
 def write_wrapper(store: Store, wrapper: Wrapper) -> None:
     method, text = wrapper._definition.method, wrapper.to_json()
     with store.writing(), store.engine.transaction() as run:
-        stale = stored.delete_records(run, wrapper.name)
+        stale = stored.delete_records(store, run, wrapper.name)
         stored.write_wrapper(run, wrapper.name, method, wrapper.fields, text)
     if stale:
         warn(
@@ -76,7 +81,7 @@ class SitePages:
             yield page.path, Page(page.url, source)
 
     def expand(self, names: Sequence[str]) -> None:
-        expand(self.store, self.named(names), self.progress)
+        expand_pages(self.store, self.finder.site, self.named(names), self.progress)
 
     def learn(
         self, name: str, given: list[Example], many: bool, paper: Bounds | None, survey: int
@@ -99,13 +104,32 @@ class SitePages:
         parsed = self.parsed(pages, "Extracting")
         return extract_rows(wrapper._definition, self.finder.site.name, parsed, tally)
 
-    def keep(self, wrapper: Wrapper, pages: Sequence[StoredPage], rows: list[RecordRow]) -> None:
-        properties = stored.property_names(wrapper.fields)
-        for field, name in properties.items():
+    def keep(self, wrapper: Wrapper, names: Sequence[str] | None, rows: list[RecordRow]) -> None:
+        """Store the records of the named pages, or of all, whole or not at all."""
+        for field, name in property_names(wrapper.fields).items():
             if name != field:
                 warn(f"Every record has a property {field!r}, so that field is stored as {name!r}.")
-        site = self.finder.site.name
-        stored.replace_records(self.store, site, wrapper.name, properties, pages, rows)
+        store, site, pages = self.store, self.finder.site, self.named(names)
+        paths = None if names is None else [page.path for page in pages]
+        with (
+            store.switching(site.name) as run,
+            keeping_additions(store, run, Owner.of_site(site), [Record]),
+        ):
+            self.write(run, wrapper, pages, rows, paths)
+
+    def write(
+        self,
+        run: Run,
+        wrapper: Wrapper,
+        pages: Sequence[StoredPage],
+        rows: list[RecordRow],
+        paths: Sequence[str] | None,
+    ) -> None:
+        site, fields = self.finder.site.name, wrapper.fields
+        properties = property_names(fields)
+        stored.replace_records(self.store, run, site, wrapper.name, properties, pages, rows)
+        command = EXTRACT + wrapper.name
+        write_page_analysis(run, site, command, paths, wrapper=wrapper.to_json(), fields=fields)
 
     def _tried(self, definition: Definition, labelled: list[StoredPage], survey: int) -> Wrapper:
         """The wrapper with what it finds on the site now, for the user and for later checks."""

@@ -12,7 +12,7 @@ def described(description: str) -> Any:
 
 
 def computed(description: str) -> Any:
-    """A property that a later command sets, and a new ingest does not bring back."""
+    """A property that a later command sets."""
     return Field(default=None, description=description)
 
 
@@ -44,8 +44,6 @@ class Node(Declared):
     """The relationship from what the node belongs to, and is deleted with."""
     hangs_on_site: ClassVar[bool] = False
     """Whether that is a site, and not a page."""
-    derived: ClassVar[bool] = False
-    """True for what a later command adds, and a new ingest does not bring back."""
 
     set_apart: ClassVar[tuple[str, ...]] = ()
     """Properties that older databases lack. kglite takes those in `SET`, and not in `CREATE`."""

@@ -13,7 +13,6 @@ class Segment(Node):
     """A part of a page's own content, which is the page without the site's template."""
 
     hangs_by = "HAS_SEGMENT"
-    derived = True
 
     site: str = described("The name of its page's site.")
     order: int = described("Its place among its page's segments, from 0.")
@@ -34,7 +33,6 @@ class Compound(Node):
     """A compound document: a subtree of the kernel that serves one function."""
 
     hangs_by = "LEADS"
-    derived = True
 
     site: str = described("The name of its site.")
     category: str = described("The function that it serves.")

@@ -13,7 +13,6 @@ class Rule(Node):
 
     hangs_by = "USES_RULE"
     hangs_on_site = True
-    derived = True
 
     site: str = described("The name of that site.")
     order: int = described("Its place among the site's rules, from 0.")

@@ -1,6 +1,6 @@
 """The whole graph, and the Cypher that follows from its declaration."""
 
-from logosdb_schema import content, grammar, hypertext, wrappers
+from logosdb_schema import additions, content, grammar, hypertext, wrappers
 from logosdb_schema.base import Node, private
 
 FORMAT_VERSION = 1
@@ -38,6 +38,7 @@ NODES: tuple[type[Node], ...] = (
     *wrappers.NODES,
     *content.NODES,
     *grammar.NODES,
+    *additions.NODES,
     Meta,
     Switch,
     Lock,

@@ -1,5 +1,6 @@
 """Wrappers, and the records that they extract."""
 
+from collections.abc import Sequence
 from typing import Literal, NotRequired, TypedDict
 
 from logosdb_schema.base import Node, Relationship, described, private
@@ -23,11 +24,23 @@ class Record(Node):
     """A record that `extract --store` wrote. It also has a property for each field with a value."""
 
     hangs_by = "HAS_RECORD"
-    derived = True
 
     site: str = described("The name of its page's site.")
     wrapper: str = described("The name of the wrapper that extracted it.")
     record: int = described("Its place among its page's records, from 1.")
+
+
+def property_names(fields: Sequence[str]) -> dict[str, str]:
+    """The property for each field: its name, with `_` added where that is taken."""
+    taken = {*Record.model_fields}
+    names = {}
+    for field in fields:
+        name = field
+        while name in taken or (name != field and name in fields):
+            name += "_"
+        names[field] = name
+        taken.add(name)
+    return names
 
 
 class HasRecord(Relationship):

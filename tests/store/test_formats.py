@@ -66,6 +66,10 @@ def test_a_released_format_opens_whole(db, cli, location, version):
     stored = db.query("MATCH (p:Page)-[:HAS_RECORD]->(r) RETURN r.price AS price ORDER BY p.path")
     assert [row["price"] for row in stored] == PRICES
     db.ingest(ROOT / "examples/hotels", replace=True)
+    assert (
+        db.query("MATCH (p:Page)-[:HAS_RECORD]->(r) RETURN r.price AS price ORDER BY p.path")
+        == stored
+    )
     assert [list(row.values()) for row in db.query(ADDED)] == [["about.html", "check", 2, "prices"]]
 
 
@@ -92,7 +96,11 @@ def test_an_analysed_database_opens_whole_and_its_models_work(db, location):
     stored = column("MATCH (p:Page {site: 'hotels'}) RETURN p.categories ORDER BY p.path")
     assert stored.count(["hotel"]) == 6
     notes = db.ingest(ROOT / "examples/hotels", replace=True).summary["sites"][0]["notes"]
-    assert all(word in " ".join(notes) for word in ("Segment", "Compound", "Rule", "pagerank"))
+    assert "classify, metrics" in " ".join(notes)
+    assert column("MATCH (p:Page {site: 'hotels'}) RETURN p.categories ORDER BY p.path") == stored
+    assert [(row["category"], len(row["pages"])) for row in hotels.compounds()] == [("town", 4)] * 2
+    assert column(measures) == [pytest.approx(1), 10, 11]
+    assert column("MATCH (:Site)-[:USES_RULE]->(r:Rule {form: 'compound'}) RETURN r.uses") == [2]
     # The paper's model saw three negatives of `general`, and takes three hotels for it as well.
     by_paper = [["general", "hotel"] if n in (1, 3, 4) else it for n, it in enumerate(stored)]
     for model, expected in (("kinds", stored), ("paper", by_paper)):

@@ -56,7 +56,7 @@ def test_what_users_added_moves_to_the_page_with_the_same_path(db, make_site):
     )
     changed = {"index.html": page("a.html", "https://example.net/"), "a.html": page(title="New")}
     notes = db.ingest(make_site(changed)).summary["sites"][0]["notes"]
-    assert "added to b.html was removed" in " ".join(notes)
+    assert "1 thing(s) that are gone" in " ".join(notes)
     site = db.ingest(make_site(changed), base_url="https://moved.example/")
     ((node,),) = [row.values() for row in db.query("MATCH (p:Page {path: 'a.html'}) RETURN p")]
     assert node["labels"] == ["Odd ` Label", "Page"]
@@ -75,20 +75,12 @@ def test_what_users_added_moves_to_the_page_with_the_same_path(db, make_site):
         (a, "LIKE", a, None),
         (a, "LIKE", "https://moved.example/index.html", None),
         (a, "LINKS_TO", "http://other.localhost/index.html", None),
+        (None, "ABOUT", "fees", None),
     ]
     assert db.query("MATCH (s:Site {name: 'site'}) MATCH (u:Url) RETURN s.owner, u.checked") == [
         {"s.owner": "web team", "u.checked": True}
     ]
     assert sum(site.stats()["links"].values()) == len(list(site.links())) == 2
-
-
-def test_additions_to_anchors_and_elements_are_named_when_they_go(db, make_site):
-    db.ingest(make_site(SMALL))
-    db.query(
-        "MATCH (p:Page {path: 'a.html'})-[:HAS_DOM]->(e) CREATE (p)-[:STARTS_AT]->(e)", write=True
-    )
-    (note,) = db.ingest(make_site(SMALL)).summary["sites"][0]["notes"]
-    assert "a.html was removed" in note
 
 
 @pytest.mark.parametrize("stage", ["Storing links", "Typing links", "Storing DOM subgraphs"])
@@ -166,7 +158,7 @@ def test_additions_keep_their_other_end_from_the_first_ingest_on(db):
     ]
 
 
-def test_users_relationships_of_our_types_last_and_marks_on_links_are_counted(db, make_site):
+def test_users_relationships_of_our_types_last(db, make_site):
     db.ingest(make_site(SMALL))
     db.query(
         "MATCH (:Page)-[l:LINKS_TO]->(a:Page {path: 'a.html'}) MATCH (b:Page {path: 'b.html'})"
@@ -175,16 +167,9 @@ def test_users_relationships_of_our_types_last_and_marks_on_links_are_counted(db
     )
     db.site().derive()
     site = db.ingest(make_site(SMALL))
-    assert "set on 1 link(s) were removed" in site.summary["sites"][0]["notes"][-1]
+    assert db.query("MATCH ()-[l:LINKS_TO]->(p) WHERE l.checked RETURN p.path") == [
+        {"p.path": "a.html"}
+    ]
     rows = db.query("MATCH (:Page {path: 'a.html'})-[r]->(:Page) RETURN type(r) AS t ORDER BY t")
     assert [row["t"] for row in rows] == ["PARENT_OF", "REDIRECTS_TO"]
     assert [row["level"] for row in site.tree()] == [0, 1, 1]
-
-
-def test_what_was_computed_is_named_when_it_goes(db, make_site):
-    db.ingest(make_site(SMALL)).metrics(store=True)
-    (note,) = db.ingest(make_site(SMALL)).summary["sites"][0]["notes"]
-    assert "pagerank" in note
-    assert "categories" not in note
-    assert db.query("MATCH (p:Page) RETURN count(p.pagerank) AS n") == [{"n": 0}]
-    assert db.ingest(make_site(SMALL)).summary["sites"][0]["notes"] == []
