@@ -104,8 +104,8 @@ class DatabaseCategories(DatabaseHandle):
             raise LogosError("The paper's method uses no descriptions. Leave out --categories.")
         if not name.strip():
             raise LogosError("A model needs a name. Give one, such as 'sections'.")
-        rows = read_labels(labels)
         described = None if categories is None else read_descriptions(categories)
+        rows = read_labels(labels, described or ())
         chosen = None if sites is None else self._site_names(sites)
         store = self._store
         with store.reading({row.site for row in rows}.union(chosen or ())):

@@ -73,8 +73,10 @@ class Store:
         for constraint in constraints():
             self.run(constraint)
         self.run(
-            "MERGE (m:LogosMeta {id: 0}) ON CREATE SET m.format = $format, m.next_id = 1",
+            "MERGE (m:LogosMeta {id: 0})"
+            " ON CREATE SET m.format = $format, m.next_id = 1, m.untouched = $untouched",
             format=FORMAT_VERSION,
+            untouched=not self.engine.shared_with_others,
         )
         self.run(
             "MATCH (m:LogosMeta {id: 0}) SET m.kinds = $kinds",
@@ -97,6 +99,15 @@ class Store:
                     yield
             finally:
                 self._is_writing = not is_outermost
+
+    def is_untouched(self) -> bool:
+        """Whether users cannot have added anything, which spares looking at every node."""
+        return bool(self.run("MATCH (m:LogosMeta {id: 0}) WHERE m.untouched RETURN 1 AS found"))
+
+    def expect_additions(self) -> None:
+        """Whatever writes users' own data calls this, inside `writing`."""
+        if self.is_untouched():
+            self.run("MATCH (m:LogosMeta {id: 0}) SET m.untouched = false")
 
     def new_ids(self, count: int) -> range:
         """Ids that no other writer gets."""

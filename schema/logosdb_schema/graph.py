@@ -13,6 +13,7 @@ class Meta(Node):
 
     format: int = private("The version of the stored format.")
     next_id: int = private("The first id that no writer has been given.")
+    untouched: bool | None = private("True while users cannot have added anything.")
     kinds: str | None = private("The private labels that have their constraints.")
 
 

@@ -48,6 +48,8 @@ def keeping_additions(store: Store, run: Run, owner: Owner, kinds: Kinds) -> Ite
 
 def detach(store: Store, run: Run, owner: Owner, kinds: Kinds) -> None:
     """Move the additions off what is about to be deleted. `run` must be that of a transaction."""
+    if store.is_untouched():
+        return
     places = Places(store.engine, run, owner.id, owner.site)
     for kind in kinds:
         if issubclass(kind, Node):
@@ -141,9 +143,11 @@ def attach(
         groups[addition.type, counterpart.kind].append((addition, counterpart))
     attached: set[int] = set()
     for (name, kind), found in groups.items():
-        if name is not None:
+        if not issubclass(kind, Node):
+            attached |= _give_to_links(run, found)
+        elif name is not None:
             attached |= _give_to_relationships(run, places, _BY_NAME[name], found)
-        elif issubclass(kind, Node):
+        else:
             attached |= _give_to_nodes(store, run, places, kind, found)
     for ids in batches(sorted(attached, reverse=True)):
         run("UNWIND $ids AS id MATCH (d:LogosDetached {id: id}) DETACH DELETE d", ids=ids)
@@ -210,17 +214,33 @@ def _give_to_relationships(
     run: Run, places: Places, kind: type[Relationship], found: list[tuple[Addition, Counterpart]]
 ) -> set[int]:
     holder = found[0][1].kind
-    node = holder if issubclass(holder, Node) else Page
-    test = (
-        " AND r.order = row[2]" if kind is LinksTo else " AND other.id = row[2]" * (kind in BY_BOTH)
-    )
+    assert issubclass(holder, Node)
     rows = []
-    for addition, (_, page, key) in found:
+    for addition, counterpart in found:
         end = places.page_at(addition.end)
-        start, which = (page, key) if kind is LinksTo else (key, end and end.id)
-        rows.append([addition.id, start, which, _beside(addition.properties, kind.model_fields)])
+        added = _beside(addition.properties, kind.model_fields)
+        rows.append([addition.id, counterpart.key, end and end.id, added])
     statement = (
-        f"UNWIND $rows AS row MATCH (n:{node.private_label()} {{id: row[1]}})"
-        f" {own_relationship(kind, node)}{test} SET r += row[3] RETURN row[0] AS id"
+        f"UNWIND $rows AS row MATCH (n:{holder.private_label()} {{id: row[1]}})"
+        f" {own_relationship(kind, holder)}{' AND other.id = row[2]' * (kind in BY_BOTH)}"
+        " SET r += row[3] RETURN row[0] AS id"
     )
     return {row["id"] for batch in batches(rows) for row in run(statement, rows=batch)}
+
+
+def _give_to_links(run: Run, found: list[tuple[Addition, Counterpart]]) -> set[int]:
+    """Page by page, as each match goes through all of a page's links."""
+    by_page = defaultdict(list)
+    for addition, (_, page, order) in found:
+        by_page[page].append((order, _beside(addition.properties, LinksTo.model_fields)))
+    for page, links in by_page.items():
+        for batch in batches(links):
+            run(
+                "MATCH (n:LogosPage {id: $page}) MATCH (n)-[r:LINKS_TO]->()"
+                " WHERE r.first IS NOT NULL AND r.order IN $orders"
+                " SET r += $added[toString(r.order)]",
+                page=page,
+                orders=[order for order, _ in batch],
+                added={str(order): added for order, added in batch},
+            )
+    return {addition.id for addition, _ in found}
