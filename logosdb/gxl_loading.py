@@ -132,7 +132,7 @@ class _Run:
         }
         with store.writing(site.name):
             old = self.claims.claim(site.name, site.source, complete=site.complete)
-            with replacing(store, properties, old) as replacement:
+            with replacing(store, properties, old, site.paths) as replacement:
                 root = self._fill(replacement.copy, site)
                 settings.write(run, replacement.copy.id, is_whole=site.complete)
             stats = read_stats(run, replacement.copy.id)

@@ -52,7 +52,7 @@ class SiteHandle(DatabaseHandle):
         if not site.complete:
             warn(
                 f"The site {site.name!r} is incomplete, and lacks pages: its crawl was cut short,"
-                " or its archive is damaged."
+                " its archive is damaged, or some pages could not be read."
             )
         return site
 

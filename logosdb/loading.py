@@ -20,6 +20,7 @@ from logosdb.ingest.settings import Settings
 from logosdb.ingest.sources import sort_sources, source_options
 from logosdb.ingest.spool import Spool, spooling
 from logosdb.ingest.summary import advice, replacement_notes, summarize_source
+from logosdb.methods.analyses import Analyses, repeat_on_corpus
 from logosdb.progress import Progress, reported
 from logosdb.store.copies import SiteCopy
 from logosdb.store.embedded_size import warn_if_large
@@ -118,6 +119,9 @@ class _Run:
             self.store.engine.keep_private()
         with self.store.writing(create=True):
             stored = list(map(self._store, sites))
+            notes = repeat_on_corpus(self.store, [it["site"] for it in stored], self.progress)
+            for each in stored:
+                each["notes"] += notes.get(each["site"], [])
         for reading in readings:
             if reading.finish:
                 reading.finish()
@@ -156,13 +160,17 @@ class _Run:
         }
         with self.store.writing(source.name):
             old = self.claims.claim(source.name, source.source, complete=source.is_whole)
-            with replacing(self.store, properties, old) as replacement:
+            analyses = Analyses(self.store, old, self.progress)
+            with replacing(self.store, properties, old, site.paths) as replacement:
                 copy = replacement.copy
                 copy.add_pages(reported(self.progress, "Storing pages", site.pages(), total))
                 root_id = self._link(copy, site, root, settings.options.get("kernel") or "bfs")
                 settings.write(run, copy.id, is_whole=source.is_whole)
                 if with_dom:
                     expand(self.store, read_pages(run, copy.id), self.progress)
+                repeated = analyses.repeat(
+                    replacement, with_dom=settings.options.get("dom") != "none"
+                )
             stats = read_stats(run, copy.id)
             flattened = flattening_notes(run, copy.id, stats)
         summary = SiteSummary(
@@ -175,7 +183,7 @@ class _Run:
             complete=source.complete,
             dom=with_dom,
             replaced=old is not None,
-            notes=settings.notes() + replacement_notes(replacement) + flattened,
+            notes=settings.notes() + replacement_notes(replacement) + repeated + flattened,
         )
         if settings.reused:
             summary["reused"] = settings.reused

@@ -50,23 +50,11 @@ def advice(site: ParsedSite) -> Iterator[str]:
 
 def replacement_notes(replacement: Replacement) -> list[str]:
     notes = []
-    if replacement.kept:
-        notes.append(f"What you had added was kept on {replacement.kept:,} node(s).")
-    if lost := replacement.lost:
-        more = f" and {len(lost) - _NAMED_LOSSES:,} more" if len(lost) > _NAMED_LOSSES else ""
+    if count := replacement.attached:
+        notes.append(f"What you had added was kept on {count:,} node(s) and relationship(s).")
+    if count := replacement.detached:
         notes.append(
-            f"What you had added to {', '.join(lost[:_NAMED_LOSSES])}{more} was removed, as what it"
-            " was attached to is gone."
-        )
-    if marked := replacement.marked_links:
-        notes.append(f"The properties that you had set on {marked:,} link(s) were removed.")
-    notes += [
-        f"{count:,} derived {label} node(s) went with the old copy; store them again if needed."
-        for label, count in replacement.derived.items()
-    ]
-    if computed := replacement.computed:
-        notes.append(
-            f"The pages' computed properties ({', '.join(computed)}) went with the old copy;"
-            " store them again if needed."
+            f"What you had added to {count:,} thing(s) that are gone is kept until they return."
+            " `logosdb detached` lists it."
         )
     return notes

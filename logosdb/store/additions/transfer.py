@@ -32,7 +32,7 @@ from logosdb.store.store import Store
 from logosdb_schema.additions import Detached
 from logosdb_schema.base import Node, Relationship
 from logosdb_schema.graph import RELATIONSHIPS
-from logosdb_schema.hypertext import LinksTo, Page
+from logosdb_schema.hypertext import LinksTo
 from logosdb_schema.wrappers import Record
 
 _BY_NAME = {kind.name: kind for kind in RELATIONSHIPS}
