@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from itertools import chain
 
 from logosdb.store.batches import batches
-from logosdb.store.details import set_details
 from logosdb.store.engine import Row
 from logosdb.store.link_writers import NewRows, writer_for
 from logosdb.store.records import Address, NewLink, NewPage, NewUrl, Target
@@ -43,8 +42,6 @@ class SiteCopy:
         for batch in batches(pages, _SOURCE_BYTES_AT_ONCE, lambda page: len(page.data) + 1_000):
             rows = [self._row(page) | {"has_dom": False} for page in batch]
             self._store.run(_CREATE_PAGES, site=self.id, rows=rows)
-            stale = {r["id"]: {"stale_reason": why} for r in rows if (why := r["stale_reason"])}
-            set_details(self._store.run, hypertext.Page, stale)
             self.page_ids.extend(row["id"] for row in rows)
 
     def add_links(self, links_by_page: Iterable[list[NewLink]]) -> None:

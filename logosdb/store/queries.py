@@ -85,6 +85,7 @@ def run_query(
     try:
         if write:
             with store.writing():
+                store.expect_additions()
                 answer, cautions = ask()
         else:
             answer, cautions = store.read(ask)

@@ -10,6 +10,7 @@ from typing import TypeVar
 from logosdb.errors import LogosError, StoreError
 from logosdb.store.copying.unfinished import clear_unfinished_copy
 from logosdb.store.engine import Run, open_engine
+from logosdb.store.migration import migrate
 from logosdb_schema.graph import FORMAT_VERSION, NODES, constraints
 
 T = TypeVar("T")
@@ -62,9 +63,11 @@ class Store:
             )
 
     def _prepare(self) -> None:
-        """Create the database, or the constraints of node kinds that are newer than it."""
+        """Create the database, or bring it up to date."""
         kinds = [node.private_label() for node in NODES]
-        rows = self.run("MATCH (m:LogosMeta {id: 0}) RETURN m.kinds AS kinds")
+        rows = self.run("MATCH (m:LogosMeta {id: 0}) RETURN m.kinds AS kinds, m.format AS format")
+        if rows and rows[0]["format"] < FORMAT_VERSION:
+            migrate(self.engine)
         known = (rows[0]["kinds"] or "").split() if rows else []
         if set(kinds) <= set(known):
             return

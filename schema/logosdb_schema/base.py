@@ -45,16 +45,7 @@ class Node(Declared):
     hangs_on_site: ClassVar[bool] = False
     """Whether that is a site, and not a page."""
 
-    set_apart: ClassVar[tuple[str, ...]] = ()
-    """Properties that older databases lack. kglite takes those in `SET`, and not in `CREATE`."""
-
     id: int = private("Unique among the nodes of its label.")
-
-    @classmethod
-    def first_properties(cls) -> list[str]:
-        """Those that a node is created with."""
-        required = (name for name, field in cls.model_fields.items() if field.is_required())
-        return [name for name in required if name not in cls.set_apart]
 
     @classmethod
     def private_label(cls) -> str:

@@ -1,9 +1,14 @@
 """The whole graph, and the Cypher that follows from its declaration."""
 
 from logosdb_schema import additions, content, grammar, hypertext, wrappers
-from logosdb_schema.base import Node, private
+from logosdb_schema.base import Node, Relationship, private
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+
+NEW_PROPERTIES: dict[int, dict[type[Node] | type[Relationship], tuple[str, ...]]] = {
+    2: {hypertext.Site: ("ingest_record",), hypertext.Page: ("stale_reason",)},
+}
+"""By the format version that took their names. Users may have used those before."""
 
 
 class Meta(Node):
@@ -62,7 +67,8 @@ def constraints() -> list[str]:
 
 def properties(node: type[Node], row: str) -> str:
     """A Cypher map that takes each of the node's properties from the map `row`."""
-    pairs = [f"{name}: {row}.{name}" for name in node.first_properties()]
+    fields = node.model_fields.items()
+    pairs = [f"{name}: {row}.{name}" for name, field in fields if field.is_required()]
     if not node.model_fields.keys() & {"name", "title"}:
         pairs.append("title: null")  # or kglite invents one
     return "{" + ", ".join(pairs) + "}"

@@ -41,8 +41,6 @@ class Address(Node):
 class Page(Measured, Address):
     """An HTML document in the scope of a site."""
 
-    set_apart = ("stale_reason",)
-
     path: str = described("Unique in its site, and the same from one ingest to the next.")
     title: str | None = described("The text of its `<title>`.")
     depth: int | None = described("Its least number of clicks from the root; null if unreached.")

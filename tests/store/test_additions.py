@@ -12,7 +12,7 @@ from logosdb.store.additions.fingerprints import Member, fingerprints
 from logosdb_schema.graph import NODES, RELATIONSHIPS
 from tests.support import ROOT, page
 
-pytestmark = pytest.mark.filterwarnings("ignore:Fewer than 5 pages")
+pytestmark = pytest.mark.filterwarnings("ignore:Fewer than 5 pages", "ignore:No .* stored yet")
 
 EXAMPLES = ROOT / "examples"
 

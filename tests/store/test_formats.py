@@ -4,6 +4,7 @@ Each file in `formats/` was written by its release, and is never written again.
 
 - `1.logosdb`: the example hotels with DOM subgraphs, a user's additions, a wrapper of each method,
   and stored records.
+- `2.logosdb`: the same, with additions to a link and to a page that is gone.
 - `1-analysed.logosdb`: the hotels with the logical kernel, segments, categories, compounds, rules,
   stored measures and a model of each method; and the example shop, loaded from GXL with its DOM.
 """
@@ -109,6 +110,22 @@ def test_an_analysed_database_opens_whole_and_its_models_work(db, location):
     for site in (hotels, shop):
         db.drop(site.name)
     assert column("MATCH (n) WHERE NOT n:LogosSwitch AND NOT n:LogosMeta RETURN count(n)") == [0]
+
+
+def test_a_users_property_outlasts_a_release_that_takes_its_name(db, location):
+    restore(FORMATS / "1.logosdb", location)
+    mark = "MATCH (p:Page {path: 'about.html'}) SET p.stale_reason = 'mine'"
+    if "://" in location:
+        with neo4j_session(location) as session:
+            session.run(mark).consume()
+    else:
+        graph = kglite.load(location)
+        graph.cypher(mark)
+        graph.save(location)
+    db.ingest(ROOT / "examples/hotels", replace=True)
+    assert db.query("MATCH (p:Starred) RETURN p.stale_reason AS ours, p.stale_reason_ AS mine") == [
+        {"ours": None, "mine": "mine"}
+    ]
 
 
 def test_a_database_older_than_a_node_kind_gets_its_constraint(db, location):

@@ -62,11 +62,7 @@ def detach(store: Store, run: Run, owner: Owner, kinds: Kinds) -> None:
 
 
 def _has_others(variable: str) -> str:
-    """Whether it has a property that is not in `$own`, and that the engine has not made up."""
-    return (
-        f"any(k IN keys({variable}) WHERE NOT k IN $own"
-        f" AND {variable}[k] IS NOT NULL AND {variable}[k] <> $name)"
-    )
+    return f"any(k IN keys({variable}) WHERE NOT k IN $own)"
 
 
 def _read_nodes(
@@ -80,7 +76,6 @@ def _read_nodes(
         " RETURN page, n",
         labels=len(own_labels),
         own=list(kind.model_fields),
-        name=kind.private_label(),
     )
     found: dict[tuple[int | None, int], tuple[list[str], Row]] = {}
     for row in marked:
@@ -117,7 +112,6 @@ def _read_relationships(
             f"{own_relationship(kind, holder)} AND {_has_others('r')}"
             " RETURN {page} AS page, n.id AS id, r, other.id AS other",
             own=list(kind.model_fields),
-            name=kind.name,
         )
         for row in rows if holder in kinds or kind in kinds else ():
             values = store.engine.plain(row["r"]).properties

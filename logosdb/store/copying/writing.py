@@ -113,7 +113,7 @@ def _declared(kind: type[Node] | None) -> Labels:
     """What every `CREATE` of a kind names, null or not."""
     if kind is None:
         return ()
-    names = kind.first_properties()
+    names = [name for name in kind.model_fields if name not in kind.computed_properties()]
     return (*names, *(() if {"name", "title"} & set(names) else ("title",)))
 
 

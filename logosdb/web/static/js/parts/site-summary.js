@@ -18,7 +18,7 @@ export function siteOrigin(site) {
       `${site.root} · ${site.kernel} kernel · ${when}`,
     ),
     !site.complete &&
-      h("p.notice.small", "Incomplete: its crawl was cut short, or its archive is damaged."),
+      h("p.notice.small", "Incomplete: its crawl was cut short, or a part could not be read."),
   ];
 }
 
