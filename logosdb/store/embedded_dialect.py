@@ -266,7 +266,6 @@ class _Queries(Expressions):
         values = {name: self.value(item, visible) for name, item in named.items()}
         if clause.kind == "return" and columns is not None and columns.keys() != values.keys():
             raise QueryError("Cypher error: all parts of a UNION must return the same columns.")
-        after = visible | values
         self.known = {
             known: value
             for known, value in self.known.items()
@@ -277,17 +276,28 @@ class _Queries(Expressions):
             results, values = columns, {name: values[name] for name in columns}
         aliases = [_alias(values[name], result) for name, result in results.items()]
         distinct = clause.value if is_grouped else ""
-        if order or where:
+        kept = self._imported if clause.kind == "with" else {}
+        keys: list[str] = []
+        if where or any(part.kind in _SUBQUERIES for part in order.walk()):
             steps.append(f"WITH {', '.join(['*', *(a for a in aliases if ' AS ' in a)])} ")
             after = visible | results
             steps.append(self._computed_first(order, after) + self._computed_first(where, after))
-            steps.append(self._cut("WITH *", order, skip, limit, after))
+            sorts = [self.code(key[0], after) + key.value for key in order.parts]
+            steps.append(self._cut("WITH *", sorts, skip, limit) if order or skip or limit else "")
             steps.append(f"WITH * WHERE {self.truth(where, after)} " if where else "")
             aliases, skip, limit = [result.code for result in results.values()], ABSENT, ABSENT
-        kept = self._imported if clause.kind == "with" else {}
+        else:
+            # In one clause, kglite keeps only the first rows while it sorts.
+            columns_of = {values[name].code: result.code for name, result in results.items()}
+            for key in order.parts:
+                code = self.code(key[0], visible | values)
+                if code not in columns_of and clause.kind == "with":
+                    columns_of[code] = self.fresh().code
+                    aliases.append(f"{code} AS {columns_of[code]}")
+                keys.append(columns_of.get(code, code) + key.value)
         listed = ", ".join(dict.fromkeys([*aliases, *(value.code for value in kept.values())]))
         head = f"{clause.kind.upper()} {distinct}{listed or '1 AS _nothing'}"
-        steps.append(self._cut(head, ABSENT, skip, limit, {}))
+        steps.append(self._cut(head, keys, skip, limit))
         scope.clear()
         scope |= kept | results
         return "".join(steps)
@@ -364,9 +374,8 @@ class _Queries(Expressions):
         kinds = {"count": "number", "collect": (arguments[0].kind if arguments else "") + "[]"}
         return Value(result, kinds.get(call.value, ""))
 
-    def _cut(self, head: str, order: Tree, skip: Tree, limit: Tree, scope: Scope) -> str:
-        keys = ", ".join(self.code(key[0], scope) + key.value for key in order.parts)
-        head += f" ORDER BY {keys}" if keys else ""
+    def _cut(self, head: str, keys: list[str], skip: Tree, limit: Tree) -> str:
+        head += f" ORDER BY {', '.join(keys)}" if keys else ""
         head += f" SKIP {self.code(skip, {})}" if skip else ""
         return head + (f" LIMIT {self.code(limit, {})} " if limit else " ")
 

@@ -140,7 +140,10 @@ class Expressions:
         return Value(f"CASE WHEN {owner.code} IS NULL THEN null ELSE {whole} END", "map")
 
     def _property(self, access: Tree, scope: Scope) -> Value:
-        return self.property_of(self.value(access[0], scope), access.value)
+        owner = self.value(access[0], scope)
+        if access[0].kind in ("property", "list", "string"):
+            owner = Value(self.fill(functions.WITH_PROPERTIES, owner.code))
+        return self.property_of(owner, access.value)
 
     def property_of(self, owner: Value, key: str) -> Value:
         code = owner.code if owner.code.isidentifier() else f"({owner.code})"
@@ -213,9 +216,15 @@ class Expressions:
             return Value(self.fill(temporal, left.code, right.code), "date" * (operator in "+-"))
         if operator == "IN" and operation[1].kind != "list" and right.code.startswith("["):
             right = Value(f"({right.code})")
+        if operator == "+" and (left.kind == "string") != (right.kind == "string"):
+            left, right = map(self._as_text, (left, right))
         is_same = left.kind == right.kind and operator in _ARITHMETIC
         kind = left.kind if is_same else ""
         return Value(self.fill(_template(operation, kind), left.code, right.code), kind)
+
+    def _as_text(self, value: Value) -> Value:
+        is_text = value.kind not in ("", "number") or len(value.code) >= _SHORT
+        return value if is_text else Value(self.fill(functions.AS_TEXT, value.code))
 
     def _case(self, case: Tree, scope: Scope) -> Value:
         branches = [

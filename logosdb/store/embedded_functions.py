@@ -7,6 +7,7 @@ import re
 
 from logosdb.store.cypher.privacy import PRIVATE, PRIVATE_OF_LABEL
 from logosdb.store.embedded_names import UNLABELLED, real_names
+from logosdb_schema.base import PRIVATE_PREFIX
 
 _INFINITY, _NAN = "toFloat('Infinity')", "toFloat('NaN')"
 
@@ -74,6 +75,11 @@ def _logarithm(name: str) -> str:
     )
 
 
+def _not_negative(call: str, is_negative: str) -> str:
+    error = failure("A place or a length in a text cannot be negative.")
+    return f"CASE WHEN {is_negative} THEN {error} ELSE {call} END"
+
+
 def _or_null(name: str, types: str) -> str:
     return f"CASE WHEN {{0}} IS :: {types} THEN {name}({{0}}) END"
 
@@ -119,8 +125,17 @@ _CONVERSIONS = {
     " CASE toLower(trim({0})) WHEN 'true' THEN true WHEN 'false' THEN false END END",
 }
 
+AS_TEXT = f"CASE WHEN {{0}} IS :: FLOAT THEN {_TO_STRING} ELSE {{0}} END"
+"""What is joined to a text."""
+WITH_PROPERTIES = (
+    "CASE WHEN {0} IS NOT NULL AND {0} IS :: STRING | INTEGER | FLOAT | BOOLEAN | LIST<ANY> THEN "
+    + failure("A text, number or list has no properties. Convert a text first, as in date(...).")
+    + " ELSE {0} END"
+)
+
 TEMPLATES = {
-    ("labels", 1): f"[_l IN labels({{0}}) WHERE NOT _l IN {[*PRIVATE_OF_LABEL, UNLABELLED]}]",
+    ("labels", 1): f"[_l IN labels({{0}}) WHERE NOT (_l STARTS WITH '{PRIVATE_PREFIX}'"
+    f" AND _l IN {list(PRIVATE_OF_LABEL)}) AND _l <> '{UNLABELLED}']",
     ("keys", 1): _KEYS,
     ("properties", 1): "CASE WHEN {0} IS :: MAP THEN {0} ELSE properties({0}) END",
     ("isempty", 1): f"CASE WHEN {{0}} IS :: MAP THEN size({_KEYS}) ELSE size({{0}}) END = 0",
@@ -143,6 +158,12 @@ TEMPLATES = {
     ("round", 3): "CASE WHEN {2} = 'HALF_UP' THEN round({0} * 1.0000000000000002, {1}) ELSE "
     + failure("The embedded engine rounds only HALF_UP. Use floor() or ceil().")
     + " END",
+    ("left", 2): _not_negative("left({0}, {1})", "{1} < 0"),
+    ("right", 2): _not_negative("right({0}, {1})", "{1} < 0"),
+    ("substring", 2): _not_negative("substring({0}, {1})", "{1} < 0"),
+    ("substring", 3): _not_negative("substring({0}, {1}, {2})", "{1} < 0 OR {2} < 0"),
+    ("tointeger", 1): f"toInteger({typed('STRING | INTEGER | FLOAT | BOOLEAN', 'toInteger()')})",
+    ("tofloat", 1): f"toFloat({typed('STRING | INTEGER | FLOAT', 'toFloat()')})",
     ("id", 1): "toInteger(elementId({0}))",
     ("length", 1): f"CASE WHEN {{0}} IS :: STRING NOT NULL THEN {wrong_type('length()')}"
     " ELSE length({0}) END",

@@ -11,6 +11,7 @@ from logosdb.store.engine import Row
 
 PREFIXED_NAMES = 1
 """The number that kglite keeps with a graph for its owner."""
+_DEMANDS = {"UNIQUENESS": "UNIQUE", "NODE_KEY": "NODE KEY", "NODE_PROPERTY_EXISTENCE": "NOT NULL"}
 
 
 def migrate(graph: kglite.KnowledgeGraph) -> None:
@@ -35,18 +36,32 @@ def migrate(graph: kglite.KnowledgeGraph) -> None:
                 label=label,
                 moved={key: stored_value(properties) for key, properties in moved.items()},
             )
-    for row in run(
-        "MATCH ()-[r]->() UNWIND keys(r) AS name WITH type(r) AS kind, name"
-        " WHERE name IN $names RETURN DISTINCT kind, name",
-        names=list(RESERVED),
-    ):
-        old, new = quoted(row["name"]), quoted(stored(row["name"]))
-        run(
-            f"MATCH ()-[r:{quoted(row['kind'])}]->() WHERE $name IN keys(r)"
-            f" SET r.{new} = r.{old} REMOVE r.{old}",
-            name=row["name"],
-        )
+    for row in run("CALL db.schema.relTypeProperties()"):
+        if (name := row["propertyName"]) in RESERVED:
+            old, new = quoted(name), quoted(stored(name))
+            # The old value stays, unseen: removing it would take as long again.
+            run(
+                f"MATCH ()-[r{row['relType']}]->() WHERE $name IN keys(r) SET r.{new} = r.{old}",
+                name=name,
+            )
+    for row in run("SHOW CONSTRAINTS"):
+        for statement in _moved_constraint(row):
+            run(statement)
     graph.set_schema_version(PREFIXED_NAMES)
+
+
+def _moved_constraint(constraint: Row) -> list[str]:
+    """The statements that make a user's constraint on nodes follow its properties."""
+    label, names = constraint["labelsOrTypes"][0], constraint["properties"]
+    demand = _DEMANDS.get(constraint["type"])
+    if not demand or label in PRIVATE_OF_LABEL or not set(names) & set(RESERVED):
+        return []
+    name = quoted(constraint["name"])
+    properties = ", ".join(f"n.{quoted(stored(each))}" for each in names)
+    return [
+        f"DROP CONSTRAINT {name}",
+        f"CREATE CONSTRAINT {name} FOR (n:{quoted(label)}) REQUIRE ({properties}) IS {demand}",
+    ]
 
 
 def _written(node: Row, label: str) -> Row:

@@ -40,6 +40,9 @@ def engines(neo4j_url, tmp_path):
             db.ingest(ROOT / "examples/hotels")
             db.site().classify()
         yield embedded, server
+        # Emptying the server for the next test takes only its nodes.
+        server.query("DROP CONSTRAINT tag_name IF EXISTS", write=True)
+        server.query("DROP INDEX code_name IF EXISTS", write=True)
 
 
 def comparable(value):

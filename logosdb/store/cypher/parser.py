@@ -115,7 +115,7 @@ class _Expressions(_Cursor):
 
     def _operation(self, left: Tree, compared: Tree, level: int) -> tuple[Tree, Tree]:
         """Also returns what a further comparison would compare, as `b` in `a < b < c`."""
-        operator = self.advance().key.replace("!=", "<>")
+        operator = self.advance().key.replace("!=", "<>").replace("||", "+")
         if operator in ("IS", "::"):
             return self._test(left, operator), ABSENT
         if operator in ("STARTS", "ENDS"):
