@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Any
 
 from logosdb.errors import QueryError, warn
@@ -79,8 +79,8 @@ def run_query(
             with suppress(QueryError):
                 answer = store.engine.ask(limited, parameters, write=False, timeout=timeout)
                 return answer, _cautions(store, tokens)
-        answer = store.engine.ask(cypher, parameters, write=write, timeout=timeout)
-        return answer, _cautions(store, tokens)
+        cautions = _cautions(store, tokens)  # of what the query meets, not of what it leaves
+        return store.engine.ask(cypher, parameters, write=write, timeout=timeout), cautions
 
     try:
         if write:
@@ -109,7 +109,9 @@ def _cautions(store: Store, tokens: list[Token]) -> list[str]:
     cautions = []
     if incomplete := [repr(site.name) for site in read_sites(store.run) if not site.complete]:
         cautions.append(f"Some sites are incomplete, and lack pages: {', '.join(incomplete[:10])}.")
-    names = {name.name for sign, name in pairwise(tokens) if sign.key in (":", "|", "&")}
+    # What it creates need not be there yet.
+    reading = takewhile(lambda token: token.key not in ("CREATE", "MERGE", "SET"), tokens)
+    names = {name.name for sign, name in pairwise(reading) if sign.key in (":", "|", "&")}
     for label, (types, command) in _COMPUTED.items():
         # A user's own nodes may have the label too.
         if names & {label, *types} and not store.run(f"MATCH (n:{label}) RETURN 1 LIMIT 1"):
