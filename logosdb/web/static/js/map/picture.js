@@ -4,7 +4,7 @@ import { clamp, counted, dot, fill, h } from "../dom.js";
 import { listenForGestures } from "../parts/gestures.js";
 import { LINK_TYPES, colourOf } from "../parts/links.js";
 import { Camera } from "./camera.js";
-import { draw } from "./drawing.js";
+import { draw } from "./painter.js";
 import { layOut } from "./layout.js";
 
 const DRAWN_TYPES = ["up", "down", "across"];

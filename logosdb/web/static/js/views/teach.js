@@ -13,10 +13,10 @@ import {
 import { go, parameters, remember, setTitle } from "../route.js";
 import { lessonEditor } from "../teach/editor.js";
 import { Lesson } from "../teach/lesson.js";
-import { elementsAt, locate, locateUnclicked } from "../teach/locating.js";
-import { askForName } from "../teach/naming.js";
-import { listenForPicks, point } from "../teach/picking.js";
-import { savingOf } from "../teach/saving.js";
+import { elementsAt, locate, locateUnclicked } from "../teach/locator.js";
+import { askForName } from "../teach/name-form.js";
+import { listenForPicks, point } from "../teach/picker.js";
+import { savingOf } from "../teach/wrapper-actions.js";
 import { trialOf } from "../teach/trial.js";
 
 // By site, so that a look at another view loses nothing.

@@ -1,6 +1,6 @@
 // Where a stored page shows a record's values, and which field a new value resembles.
 
-import { readings } from "./picking.js";
+import { readings } from "./picker.js";
 
 const numberOf = (element) => Number(element.dataset.node);
 

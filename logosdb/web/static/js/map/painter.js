@@ -2,7 +2,7 @@
 // fall on the same spot is painted once, and labels go to the largest subtrees that have room.
 
 import { clamp, number } from "../dom.js";
-import { drawLinks } from "./link-drawing.js";
+import { drawLinks } from "./link-painter.js";
 
 const LABEL_HEIGHT = 19;
 const FONT = "13px system-ui, sans-serif";

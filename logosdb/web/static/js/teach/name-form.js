@@ -2,8 +2,8 @@
 
 import { clamp, fill, h, shortened } from "../dom.js";
 import { faultOfName } from "./lesson.js";
-import { likeliestExample, likeliestField } from "./locating.js";
-import { point, readings, wider } from "./picking.js";
+import { likeliestExample, likeliestField } from "./locator.js";
+import { point, readings, wider } from "./picker.js";
 
 /**
  * Asks for the name of `element`, and adds its value to the lesson. `awaited` is the example and
