@@ -1,8 +1,9 @@
 """Work on all cores, in processes that are safe to start from any program.
 
 `multiprocessing` either forks, which a program with threads cannot do safely, or runs the caller's
-main module again. These workers are fresh interpreters that import only what a task names. Each
-ends when its input closes, so none outlives this process, however that ends.
+main module again. Loky hangs if a worker is killed while it replies, and imports from the current
+folder, which may be a stranger's site. These workers are fresh interpreters that import only what
+a task names. Each ends when its input closes, so none outlives this process, however that ends.
 """
 
 import gc

@@ -107,3 +107,18 @@ def test_no_worker_outlives_a_script(tmp_path, ending):
     while any(map(is_running, workers)) and time.monotonic() < deadline:
         time.sleep(0.02)
     assert not any(map(is_running, workers))
+
+
+def test_workers_killed_while_they_reply_lose_no_result():
+    results = ordered_map(call, [os.getpid, partial(bytes, 3_000_000)] * 20, is_large=True)
+    os.kill(next(results), signal.SIGKILL)
+    assert sum(len(result) for result in results if isinstance(result, bytes)) == 60_000_000
+
+
+def test_workers_import_nothing_from_the_current_folder(tmp_path, monkeypatch):
+    for module in ("signal", "pickle"):
+        (tmp_path / f"{module}.py").write_text("open('imported', 'w')")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", [folder for folder in sys.path if os.path.isabs(folder)])  # noqa: PTH117
+    assert os.getpid() not in processes_used(is_large=True)
+    assert not (tmp_path / "imported").exists()

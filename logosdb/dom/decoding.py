@@ -5,9 +5,8 @@ import re
 from collections.abc import Iterator, Mapping
 
 import webencodings
-from chardetng_py.detector import EncodingDetector
 
-from logosdb.dom.charsets import decode_as
+from logosdb.dom.charsets import decode_as, python_codec
 
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF8, "utf-8"),
@@ -16,6 +15,13 @@ _BYTE_ORDER_MARKS = (
 )
 _PRESCAN_BYTES = 1024
 _DETECTED_BYTES = 200_000
+_DETECTABLE = (
+    *("big5", "euc-kr", "gbk", "shift_jis", "ibm866", "koi8-r", "koi8-u", "windows-874"),
+    *(f"iso-8859-{part}" for part in (2, 5, 6, 7, 8)),
+    *(f"windows-{page}" for page in range(1250, 1259)),
+)
+_ODDS = {"windows-1252": 1.2}
+"""A few bytes fit many encodings, and this one is by far the commonest."""
 
 _ATTRIBUTE = r"""([^\s/>][^\s/>=]*+)(?:\s*+=\s*+(?:"([^"]*+)"?|'([^']*+)'?|([^\s>]*+)))?"""
 _ATTRIBUTES = re.compile(_ATTRIBUTE, re.ASCII)
@@ -118,8 +124,21 @@ def _detected(body: bytes) -> str:
         if error.reason == "unexpected end of data" and not body[: error.start].isascii():
             return "utf-8"  # cut off in the middle of a character
         start = max(0, error.start - _DETECTED_BYTES // 2)
-        sample = body[body.rfind(b"<", 0, start) + 1 : start + _DETECTED_BYTES]
-        detector = EncodingDetector()
-        detector.feed(sample, last=start + _DETECTED_BYTES >= len(body))
-        return _known(detector.guess(tld=None, allow_utf8=False)) or "windows-1252"
+        return _likeliest(body[body.rfind(b"<", 0, start) + 1 : start + _DETECTED_BYTES])
     return "utf-8"
+
+
+def _likeliest(sample: bytes) -> str:
+    import chardet  # slow to import, and seldom needed
+
+    names = {codecs.lookup(python_codec(name)).name: name for name in _DETECTABLE}
+    names["euc_jis_2004"] = "euc-jp"
+    guesses = chardet.detect_all(
+        sample, ignore_threshold=True, include_encodings=names, compat_names=False
+    )
+    scores = {
+        name: guess["confidence"] * _ODDS.get(name, 1)
+        for guess in guesses
+        if (name := names.get(codecs.lookup(guess["encoding"] or "ascii").name))
+    }
+    return max(scores, key=scores.__getitem__, default="windows-1252")
