@@ -61,8 +61,10 @@ _UNCLOSED = re.compile(
     re.ASCII | re.IGNORECASE,
 )
 _QUOTED_TAG_END = re.compile(r"""=\s*+(?:"[^">]*+>|'[^'>]*+>)""")
-_UNUSUAL_TAG = re.compile(rf"<(?!/|\w++{_PLAIN_END})[a-zA-Z][^\s/>]*+", re.ASCII)
-_MANY_ATTRIBUTES = re.compile(f"{_ATTRIBUTE}{{0,{MAX_ATTRIBUTES}}}+({_ATTRIBUTE})?", re.ASCII)
+_UNUSUAL_TAG = re.compile(
+    rf"<(?!/|\w++{_PLAIN_END})[a-zA-Z][^\s/>]*+{_ATTRIBUTE}{{0,{MAX_ATTRIBUTES}}}+({_ATTRIBUTE})?",
+    re.ASCII,
+)
 
 _END = "\uffff"
 _PROBE = f"<template>{_END}</template>"
@@ -89,12 +91,12 @@ class Deadline:
 
 def parse_within_limit(html: str) -> LexborNode:
     """The tree that `parse_html` gives. Raises `PageLimitError` for a page past a limit."""
-    tags, deadline = html.count("<"), Deadline(len(html))
+    tags = html.count("<")
     if tags * _TREE_BYTES_FOR_A_NODE > MAX_TREE_BYTES:
         raise PageLimitError(_too_costly(MAX_TREE_BYTES))
-    crowded = _crowded_tags(html, deadline)
+    crowded = _crowded_tags(html)
     if crowded or len(html) > _CHEAP_CHARACTERS or not _is_cheap(html, tags):
-        _parse_in_pieces(html, crowded, deadline)
+        _parse_in_pieces(html, crowded)
     root = parse_html(html)
     if tags > MAX_NESTING // _LEVELS_FOR_A_TAG:
         _check_depth(root)
@@ -109,19 +111,14 @@ def count_nodes(root: LexborNode) -> int:
     return count
 
 
-def _crowded_tags(html: str, deadline: Deadline) -> list[int]:
+def _crowded_tags(html: str) -> list[int]:
     """Where each tag, or text that looks like one, has had too many attributes; the last first."""
     blocks = range(MAX_ATTRIBUTES, len(html), MAX_ATTRIBUTES)
     if all(
         ">" in html[end - MAX_ATTRIBUTES : end] for end in blocks
     ) and not _QUOTED_TAG_END.search(html):
         return []  # no tag is long enough
-    ends = set()
-    for tag in _UNUSUAL_TAG.finditer(html):
-        deadline.check()
-        if (found := _MANY_ATTRIBUTES.match(html, tag.end())) and found[1]:
-            ends.add(found.end())
-    return sorted(ends, reverse=True)
+    return [tag.end() for tag in _UNUSUAL_TAG.finditer(html) if tag[1]][::-1]
 
 
 def _is_cheap(html: str, tags: int) -> bool:
@@ -137,11 +134,12 @@ def _is_cheap(html: str, tags: int) -> bool:
     return tags * each <= _TREE_BYTES_OF_ANY_PAGE
 
 
-def _parse_in_pieces(html: str, crowded: list[int], deadline: Deadline) -> None:
+def _parse_in_pieces(html: str, crowded: list[int]) -> None:
     """Add up what the page would cost, and raise `PageLimitError` as soon as it is too much."""
     allowed = min(_TREE_BYTES_OF_ANY_PAGE + _TREE_BYTES_FOR_A_BYTE * len(html), MAX_TREE_BYTES)
     before, start, size = "", 0, _PIECE
     memory = ancestors = depth = 0
+    deadline = Deadline(len(html))
     while start < len(html):
         deadline.check()
         end = min(html.find("<", start + size) % (len(html) + 1), *crowded[-1:], len(html))

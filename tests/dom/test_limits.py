@@ -51,7 +51,7 @@ def test_nesting_past_the_limit_is_refused(html):
         "<select>" + "<option selected>x" * 90_000 + "</select>",
         "<!--" + "<div>" * 90_000 + "-->",
         "<p title='" + "<div>" * 90_000 + "'>",
-        "<script>a<b;" + "c " * 9_000 + "</script>",
+        "<script>" + "for (i = 0; i<n; i++) c()\n" * 90_000 + "</script>",
         "<p><b></p><table>" + "".join(f"<tr><td><font color={n}>x" for n in range(9_000)),
     ],
     ids=[
