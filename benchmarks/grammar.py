@@ -79,9 +79,9 @@ def control(outlines, series, corpora=10):
 
 def read_outlines(db, labels=None):
     """By the stored categories, or by `labels` of pages, which no classifier has touched."""
-    run, outlines = db._store.run, {}
+    run, outlines = db._context.store.run, {}
     for row in db.sites():
-        site = db.site(row["site"])._stored()
+        site = db._context.site(row["site"])
         pages = read_pages(run, site.id)
         content = read_content(run, site.id, pages)
         if labels is not None:

@@ -35,10 +35,11 @@ def open(
     needs it. Long work calls `progress(stage, done, total)`; `total` may be None.
     """
     from logosdb.database import Database
+    from logosdb.operations.context import Context
     from logosdb.store.store import Store
 
     store = Store(location or os.environ.get("LOGOSDB_DB") or "logos.db")
-    return Database(store, progress or no_progress)
+    return Database(Context(store, progress or no_progress))
 
 
 def __getattr__(name: str) -> Any:

@@ -1,46 +1,48 @@
-"""A database of sites."""
+"""A database of sites: with `site.py`, the whole library."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping
-from contextlib import closing
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
-from logosdb.errors import LogosError, NotFoundError, warn
-from logosdb.formats.exporting import ExportOptions, Target, export_sites
-from logosdb.formats.flat import LinkChoice
-from logosdb.ingest.options import IngestOptions
-from logosdb.methods.audit import DatabaseAudit
-from logosdb.methods.building import DatabaseBuilding
-from logosdb.methods.categories import DatabaseCategories
-from logosdb.methods.corpus import DatabaseCorpus
-from logosdb.methods.hierarchy import DatabaseHierarchy
-from logosdb.methods.wrappers import DatabaseWrappers
+from logosdb import operations
+from logosdb.operations.context import Context, Names
 from logosdb.site import Site
-from logosdb.store.additions.detached import read_detached
-from logosdb.store.links import link_types
 from logosdb.store.queries import QueryResult, run_query
-from logosdb.store.replacing import drop_site
-from logosdb.store.sites import count_pages, find_site, read_sites
-from logosdb.store.store import Store
-from logosdb_schema.additions import DetachedRow
-from logosdb_schema.hypertext import LINK_TYPES
-from logosdb_schema.rows import CopySummary, SiteRow, Stats
 
 if TYPE_CHECKING:
     import networkx as nx
 
+    from logosdb.formats.exporting import ExportOptions, Target
+    from logosdb.operations.build import BuildOptions
+    from logosdb.operations.categories import Descriptions, Labels
+    from logosdb.structure.audit.baseline_files import BaselineSource
+    from logosdb.structure.audit.running import Findings
+    from logosdb.wrappers.wrapper import Wrapper
+    from logosdb_schema.additions import DetachedRow
+    from logosdb_schema.building import BuildSummary
+    from logosdb_schema.content import (
+        CategoryRow,
+        CompoundRow,
+        ModelRow,
+        PageCategories,
+        SegmentRow,
+        TrainingMethod,
+    )
+    from logosdb_schema.grammar import Grammar
+    from logosdb_schema.measures import Aspect, MetricsRow, PageMetricsRow, RegionRow
+    from logosdb_schema.rows import CopySummary, SiteRow, Stats
+    from logosdb_schema.wrappers import WrapperRow
 
-class Database(
-    DatabaseAudit,
-    DatabaseBuilding,
-    DatabaseCategories,
-    DatabaseCorpus,
-    DatabaseHierarchy,
-    DatabaseWrappers,
-):
+AnyPath = str | os.PathLike[str]
+
+
+class Database:
     """Get one from `logosdb.open`. It holds no lock between calls, and is for one thread."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
 
     def __enter__(self) -> Self:
         return self
@@ -49,100 +51,70 @@ class Database(
         self.close()
 
     def __repr__(self) -> str:
-        return f"<logosdb.Database {self._store.engine.location!r}>"
+        return f"<logosdb.Database {self._context.store.engine.location!r}>"
 
     def close(self) -> None:
-        self._store.engine.close()
+        """Free the graph's memory, or the connection to the server."""
+        self._context.store.engine.close()
 
     def exists(self) -> bool:
         """Whether anything has been ingested here. Raises where no database can be used or made."""
-        return self._store.exists()
+        return self._context.store.exists()
 
-    def ingest(self, *sources: str | os.PathLike[str], **options: Unpack[IngestOptions]) -> Site:
+    # Sites
+
+    def ingest(self, *sources: AnyPath, **options: Any) -> Site:
         """Load folders, URLs, archives and GXL files. The options are the command's flags.
+
+        They have `_` for `-`. `headers` and `cookies` are dicts; `include`, `exclude`, `forget`,
+        `ignore_params` and `keep_params` are lists. None leaves one as the site had it before.
 
         Returns the site, or of several the one with most pages. Its `summary` covers them all.
         """
-        from logosdb.ingest.sources import sort_sources
-        from logosdb.loading import load
-
-        if (wanted := sort_sources(sources, options)).graphs:
-            from logosdb.gxl_loading import load_with_gxl
-
-            summary = load_with_gxl(self._store, sources, wanted, options, self._progress)
-        else:
-            summary = load(self._store, sources, options, self._progress)
-        site = self._site(max(summary["sites"], key=lambda site: site["pages"])["site"])
-        site.summary = summary
-        for message in summary["warnings"]:
-            warn(message)
-        return site
+        summary = operations.ingest.ingest(self._context, sources, options)
+        largest = max(summary["sites"], key=lambda site: site["pages"])
+        return Site(self._context, largest["site"], summary)
 
     def sites(self) -> list[SiteRow]:
         """The sites, in the order of their names."""
-        run = self._store.run
-        return self._store.read(
-            lambda: [
-                SiteRow(
-                    site=site.name,
-                    pages=count_pages(run, site.id)[0],
-                    root=site.root,
-                    scope=site.scope,
-                    source=site.source,
-                    kernel=site.kernel,
-                    complete=site.complete,
-                    ingested_at=site.ingested_at,
-                )
-                for site in read_sites(run)
-            ]
-        )
+        return operations.sites.site_rows(self._context)
 
     def site(self, name: str | None = None) -> Site:
         """The site with this name; without one, the only site."""
-        if name is not None:
-            return self._site(
-                self._store.read(lambda: find_site(self._store.run, name), [name]).name
-            )
-        sites = self._chosen(None)
-        if not sites:
-            raise NotFoundError("The database has no site. Load one with `logosdb ingest SOURCE`.")
-        if len(sites) > 1:
-            names = ", ".join(repr(site.name) for site in sites[:5]) + ", ..." * (len(sites) > 5)
-            raise LogosError(f"The database has {len(sites)} sites. Choose with --site: {names}.")
-        return sites[0]
+        return Site(self._context, operations.sites.one_site(self._context, name))
 
-    def _site(self, name: str) -> Site:
-        return Site(self._store, self._progress, name)
-
-    def _chosen(self, names: str | Iterable[str] | None) -> list[Site]:
-        return list(map(self._site, self._site_names(names)))
+    def sites_with_content(self) -> list[str]:
+        """The names of all sites but those from GXL without DOM subgraphs, of which it warns."""
+        return self._context.names_with_content(None)
 
     def drop(self, name: str) -> None:
-        """Remove a site, with all that was added to its pages. Wrappers stay."""
-        with self._store.writing(name):
-            drop_site(self._store, find_site(self._store.run, name))
+        """Remove a site, with all that was added to it. Wrappers and models stay."""
+        operations.sites.drop(self._context, name)
 
-    def detached(
-        self, sites: str | Iterable[str] | None = None, *, drop: bool = False
-    ) -> list[DetachedRow]:
+    def detached(self, sites: Names | None = None, *, drop: bool = False) -> list[DetachedRow]:
         """What you added to things that are gone, for `sites` or for all. `drop` removes it."""
-        names = None if sites is None else self._site_names(sites)
-        store = self._store
-        if not drop:
-            return store.read(lambda: read_detached(store, names), names)
-        with store.writing():
-            return read_detached(store, names, delete=True)
+        return operations.sites.detached(self._context, sites, drop)
 
-    def stats(self, sites: str | Iterable[str] | None = None) -> Stats:
+    def derive(self, sites: Names | None = None, *, kernel: str | None = None) -> list[str]:
+        """`Site.derive` for `sites`, or for all that have what it needs. Returns their names."""
+        return operations.hierarchy.derive(self._context, sites, kernel)
+
+    def stats(self, sites: Names | None = None) -> Stats:
         """Counts of pages and of links by type, summed over `sites` or over all."""
-        each = [site.stats() for site in self._chosen(sites)]
-        return Stats(
-            sites=len(each),
-            pages=sum(stats["pages"] for stats in each),
-            reached=sum(stats["reached"] for stats in each),
-            frames=sum(stats["frames"] for stats in each),
-            links={kind: sum(stats["links"][kind] for stats in each) for kind in LINK_TYPES},
-        )
+        return operations.sites.stats(self._context, sites)
+
+    def audit(
+        self,
+        sites: Names | None = None,
+        *,
+        checks: Names = (),
+        baseline: BaselineSource | None = None,
+        max_depth: int = 3,
+    ) -> Findings:
+        """The faults of `sites`, or of all. The options are those of `Site.audit`."""
+        return operations.audit.audit(self._context, sites, checks, baseline, max_depth)
+
+    # Queries and exports
 
     def query(
         self,
@@ -153,52 +125,141 @@ class Database(
         timeout: float = 60.0,
         limit: int | None = None,
     ) -> QueryResult:
-        """Run Cypher, and return a list with a dict for each row.
+        """Run Cypher. Returns a list of dicts, which also has `columns` and `changes`.
 
         Without `write`, the query changes nothing and reads no file or URL. `limit` keeps the
         first so many rows.
         """
-        return run_query(
-            self._store, cypher, parameters or {}, write=write, timeout=timeout, limit=limit
-        )
+        store = self._context.store
+        return run_query(store, cypher, parameters or {}, write=write, timeout=timeout, limit=limit)
 
     def export(
-        self,
-        target: Target,
-        *,
-        sites: str | Iterable[str] | None = None,
-        **options: Unpack[ExportOptions],
+        self, target: Target, *, sites: Names | None = None, **options: Unpack[ExportOptions]
     ) -> None:
         """`Site.export` for `sites`, or for all, as one file."""
-        chosen = self._chosen(sites)
-        export_sites(
-            self._store,
-            lambda: [site._stored() for site in chosen],
-            [site.name for site in chosen],
-            target,
-            options,
-            self._progress,
-        )
+        operations.export.export(self._context, sites, target, options)
 
     def to_networkx(
-        self,
-        sites: str | Iterable[str] | None = None,
-        *,
-        types: str | Iterable[str] = (),
-        merge: bool = False,
+        self, sites: Names | None = None, *, types: Names = (), merge: bool = False
     ) -> nx.DiGraph[str]:
         """`Site.to_networkx` for `sites`, or for all. A link from one to another joins the two."""
-        from logosdb.formats.graphs import to_networkx
+        return operations.export.to_networkx(self._context, sites, types, merge)
 
-        chosen, choice = self._chosen(sites), LinkChoice(link_types(types), merge)
-        return self._store.read(
-            lambda: to_networkx(self._store.run, [site._stored() for site in chosen], choice),
-            [site.name for site in chosen],
-        )
-
-    def copy(self, target: str | os.PathLike[str]) -> CopySummary:
+    def copy(self, target: AnyPath) -> CopySummary:
         """Copy the whole database to a file or a Neo4j that holds none, whole or not at all."""
-        from logosdb.store.copying.whole import copy_database
+        return operations.export.copy(self._context, target)
 
-        with closing((store := Store(target)).engine):
-            return copy_database(self._store, store, self._progress)
+    def build(
+        self,
+        source: AnyPath,
+        folder: AnyPath,
+        *,
+        site: str | None = None,
+        **options: Unpack[BuildOptions],
+    ) -> BuildSummary:
+        """Write a static site from the stored site `source`, or from the GXL file of that name.
+
+        A file leaves this database untouched; `site` chooses among the file's sites.
+        """
+        return operations.build.build_source(self._context, source, site, folder, options)
+
+    # Wrappers
+
+    def wrappers(self) -> list[WrapperRow]:
+        """The wrappers, in the order of their names."""
+        return operations.wrappers.wrapper_rows(self._context)
+
+    def wrapper(self, name: str) -> Wrapper:
+        """The wrapper with this name."""
+        return operations.wrappers.read_wrapper(self._context, name)
+
+    def load_wrapper(self, path: AnyPath, name: str | None = None) -> Wrapper:
+        """Store the wrapper in a JSON file under `name`, or its own, in the place of any other."""
+        return operations.wrappers.load_wrapper(self._context, path, name)
+
+    def drop_wrapper(self, name: str) -> None:
+        """Remove a wrapper, and the records that it has stored."""
+        operations.wrappers.drop_wrapper(self._context, name)
+
+    # Segments and categories
+
+    def segments(self, sites: Names | None = None) -> list[SegmentRow]:
+        """`Site.segments` for `sites`, or for all."""
+        return operations.categories.segments(self._context, sites)
+
+    def classify(
+        self,
+        model: str | None = None,
+        *,
+        categories: Descriptions | None = None,
+        sites: Names | None = None,
+    ) -> list[PageCategories]:
+        """`Site.classify` for `sites`, or for all."""
+        return operations.categories.classify(self._context, sites, model, categories)
+
+    def compounds(self, sites: Names | None = None) -> list[CompoundRow]:
+        """`Site.compounds` for `sites`, or for all that have been classified."""
+        return operations.categories.compounds(self._context, sites)
+
+    def train(
+        self,
+        name: str,
+        labels: Labels,
+        *,
+        method: TrainingMethod = "default",
+        categories: Descriptions | None = None,
+        sites: Names | None = None,
+    ) -> list[CategoryRow]:
+        """Learn categories from labelled pages, and store the model in the place of any `name`.
+
+        `labels` is a CSV file of `site,path,labels`, or such rows. `categories` describes the
+        labels, as for `Site.classify`. Returns each category's figures under cross-validation.
+        """
+        return operations.categories.train(self._context, name, labels, method, categories, sites)
+
+    def models(self) -> list[ModelRow]:
+        """The trained models, in the order of their names."""
+        return operations.categories.model_rows(self._context)
+
+    def model_figures(self, name: str) -> list[CategoryRow]:
+        """What `train` returned for this model."""
+        return operations.categories.model_figures(self._context, name)
+
+    def drop_model(self, name: str) -> None:
+        """Remove a model. Pages keep the categories that it gave them."""
+        operations.categories.drop_model(self._context, name)
+
+    # Corpora
+
+    def metrics(
+        self, sites: Names | None = None, *, types: Names = (), store: bool = False
+    ) -> list[MetricsRow]:
+        """`Site.metrics` for each of `sites`, or of all."""
+        return operations.corpus.metrics(self._context, sites, types, store)
+
+    def page_metrics(
+        self, sites: Names | None = None, *, types: Names = (), store: bool = False
+    ) -> list[PageMetricsRow]:
+        """`Site.page_metrics` for each of `sites`, or of all."""
+        return operations.corpus.page_metrics(self._context, sites, types, store)
+
+    def regions(
+        self,
+        sites: Names | None = None,
+        *,
+        on: Aspect = "text",
+        groups: int | None = None,
+        store: bool = False,
+    ) -> list[RegionRow]:
+        """The pages of `sites`, or of all, in groups of similar ones, the most central first.
+
+        Without `groups`, their number is chosen. `store` sets `text_group` or `markup_group`.
+        """
+        return operations.corpus.regions(self._context, sites, on, groups, store)
+
+    def grammar(self, sites: Names | None = None, *, store: bool = False) -> Grammar:
+        """How `sites`, or all that have been classified, realize their categories.
+
+        `store` gives each site its `Rule` nodes, `typicality` and `lacks`.
+        """
+        return operations.corpus.grammar(self._context, sites, store)

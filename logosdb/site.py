@@ -1,126 +1,204 @@
-"""A site in a database."""
+"""A site in a database: with `database.py`, the whole library."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+import os
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Unpack
 
-from logosdb.formats.exporting import ExportOptions, Target, export_sites
-from logosdb.formats.flat import LinkChoice
-from logosdb.methods.audit import SiteAudit
-from logosdb.methods.building import SiteBuilding
-from logosdb.methods.categories import SiteCategories
-from logosdb.methods.corpus import SiteCorpus
-from logosdb.methods.hierarchy import SiteHierarchy
-from logosdb.methods.wrappers import SiteWrappers
-from logosdb.store.expansion import expand_pages
-from logosdb.store.links import link_types, read_links, read_urls
-from logosdb.store.pages import StoredPage
-from logosdb.store.sites import read_stats
-from logosdb_schema.rows import IngestSummary, LinkRow, PageRow, Stats
+from logosdb import operations
+from logosdb.errors import LogosError
+from logosdb.operations.context import Context, Names
 
 if TYPE_CHECKING:
     import networkx as nx
 
+    from logosdb.formats.exporting import ExportOptions, Target
+    from logosdb.operations.build import BuildOptions
+    from logosdb.operations.categories import Descriptions
+    from logosdb.operations.wrappers import Examples
+    from logosdb.structure.audit.baseline_files import BaselineSource
+    from logosdb.structure.audit.running import Findings
+    from logosdb.wrappers.extraction import Extraction
+    from logosdb.wrappers.wrapper import Wrapper
+    from logosdb_schema.building import BuildSummary
+    from logosdb_schema.content import CompoundRow, PageCategories, SegmentRow
+    from logosdb_schema.explanations import Explanation
+    from logosdb_schema.findings import Change
+    from logosdb_schema.measures import MetricsRow, PageMetricsRow
+    from logosdb_schema.rows import IngestSummary, LinkRow, PageRow, Stats
+    from logosdb_schema.wrappers import Method
 
-class Site(SiteAudit, SiteBuilding, SiteCategories, SiteCorpus, SiteHierarchy, SiteWrappers):
-    """Get one from `Database.ingest` or `Database.site`. A page is named by its URL or path."""
 
-    summary: IngestSummary | None = None
-    """What was stored and skipped, on the site that `Database.ingest` returned."""
+class Site:
+    """Get one from `Database.ingest` or `Database.site`. A page is named by its URL or path.
+
+    It holds a name alone, so it stays good when the site is ingested again.
+    """
+
+    def __init__(self, context: Context, name: str, summary: IngestSummary | None = None) -> None:
+        self._context = context
+        self.name = name
+        self.summary = summary
+        """What was stored and skipped, on the site that `Database.ingest` returned."""
 
     def __repr__(self) -> str:
         return f"<logosdb.Site {self.name!r}>"
 
+    # Pages, links and the kernel
+
     def stats(self) -> Stats:
         """Counts of pages and of links by type."""
-        return self._store.read(lambda: read_stats(self._store.run, self._stored().id), [self.name])
+        return operations.sites.stats(self._context, self.name)
 
     def pages(self) -> list[PageRow]:
         """All pages, in the order of their paths."""
-        pages = self._store.read(self._finder, [self.name]).pages
-        return self._page_rows(pages, pages)
+        return operations.sites.pages(self._context, self.name)
 
     def tree(self, top: str | None = None) -> list[PageRow]:
         """The kernel from the root or the page `top`: each page, then its children in order."""
-        finder = self._store.read(self._finder, [self.name])
-        reached = sorted(
-            (page for page in finder.pages if page.level is not None),
-            key=lambda page: page.kernel_pre or 0,
-        )
-        below = [finder.find(top) if top is not None else finder.root]
-        inside = {below[0].id}
-        for page in reached:
-            if page.parent_id in inside:
-                inside.add(page.id)
-                below.append(page)
-        return self._page_rows(below, finder.pages)
+        return operations.sites.tree(self._context, self.name, top)
 
-    def _page_rows(self, chosen: list[StoredPage], pages: list[StoredPage]) -> list[PageRow]:
-        urls: dict[int | None, str] = {page.id: page.url for page in pages}
-        return [
-            PageRow(
-                site=self.name,
-                url=page.url,
-                path=page.path,
-                title=page.title,
-                depth=page.depth,
-                level=page.level,
-                parent=urls.get(page.parent_id),
-            )
-            for page in chosen
-        ]
+    def tree_notes(self) -> list[str]:
+        """What a reader of the tree should know, such as that menus have flattened it."""
+        return operations.hierarchy.tree_notes(self._context, self.name)
 
-    def links(
-        self, *, types: str | Iterable[str] = (), source: str | None = None
-    ) -> Iterator[LinkRow]:
+    def links(self, *, types: Names = (), source: str | None = None) -> Iterator[LinkRow]:
         """The links, page by page and in order: all, or those of some types or of one page."""
-        chosen = link_types(types)
-        run = self._store.run
-        with self._store.reading([self.name]):
-            finder = self._finder()
-            urls = {url.id: url.url for url in read_urls(run, finder.site.id)}
-            urls |= {page.id: page.url for page in finder.pages}
-            pages = finder.pages if source is None else [finder.find(source)]
-            for page, links in read_links(run, pages, chosen):
-                for link in links:
-                    yield LinkRow(
-                        site=self.name,
-                        source=page.url,
-                        target=urls[link.target_id],
-                        type=link.type,
-                        order=link.order,
-                        tag=link.tag,
-                        text=link.text,
-                        href=link.href,
-                        fragment=link.fragment,
-                    )
+        return operations.sites.links(self._context, self.name, types, source)
 
-    def expand(self, pages: str | Iterable[str] | None = None) -> int:
+    def derive(self, *, root: str | None = None, kernel: str | None = None) -> None:
+        """Derive the kernel, `bfs` or `logical`, and the link types again.
+
+        The root and the kind of kernel stay as they are, unless they are given.
+        """
+        operations.hierarchy.derive(self._context, self.name, kernel, root)
+
+    def explain(self, page: str) -> Explanation:
+        """A page's click path, the evidence for its parent, and its links; or why it is no page."""
+        return operations.hierarchy.explain(self._context, self.name, page)
+
+    def expand(self, pages: Names | None = None) -> int:
         """Store the DOM subgraphs that `pages`, or all pages, lack. Returns how many."""
-        with self._store.writing(self.name):
-            finder = self._finder()
-            names = [pages] if isinstance(pages, str) else pages
-            chosen = None if names is None else [finder.find(name) for name in names]
-            return expand_pages(self._store, finder.site, chosen, self._progress)
+        return operations.sites.expand(self._context, self.name, pages)
+
+    def metrics(self, *, types: Names = (), store: bool = False) -> MetricsRow:
+        """Measures of the site's link graph: of all links between its pages, or of some `types`.
+
+        `store` sets the measures of `page_metrics` as properties of the pages.
+        """
+        return operations.corpus.metrics(self._context, self.name, types, store)[0]
+
+    def page_metrics(self, *, types: Names = (), store: bool = False) -> list[PageMetricsRow]:
+        """Each page's measures, in the order of the paths. The arguments are those of `metrics`."""
+        return operations.corpus.page_metrics(self._context, self.name, types, store)
+
+    # Checks
+
+    def audit(
+        self, *, checks: Names = (), baseline: BaselineSource | None = None, max_depth: int = 3
+    ) -> Findings:
+        """A list of the site's faults, by all checks or by those named.
+
+        Those in `baseline`, which is earlier findings or a file of them, go to the list's `known`
+        instead. A page is deep when it is more than `max_depth` clicks from the root.
+        """
+        return operations.audit.audit(self._context, self.name, checks, baseline, max_depth)
+
+    def diff(self, new: Site) -> list[Change]:
+        """What changed from this site to `new`, which may be in another database."""
+        if not isinstance(new, Site):
+            raise LogosError(f"diff takes a site, as in old.diff(db.site(NAME)), not {new!r}.")
+        return operations.audit.diff(self._context, self.name, new._context, new.name)
+
+    # Exports
 
     def export(self, target: Target, **options: Unpack[ExportOptions]) -> None:
         """Write the site to a file, whole or not at all, or to a binary stream.
 
         The options are the flags of `logosdb export`. A file's suffix chooses the `format`.
         """
-        export_sites(
-            self._store, lambda: [self._stored()], [self.name], target, options, self._progress
-        )
+        operations.export.export(self._context, self.name, target, options)
 
-    def to_networkx(
-        self, *, types: str | Iterable[str] = (), merge: bool = False
-    ) -> nx.DiGraph[str]:
+    def to_networkx(self, *, types: Names = (), merge: bool = False) -> nx.DiGraph[str]:
         """A `MultiDiGraph`: a node for each page and link target, and an edge for each link.
 
         `types` keeps only such links. `merge` gives a `DiGraph`, whose edges have a `weight`.
         """
-        from logosdb.formats.graphs import to_networkx
+        return operations.export.to_networkx(self._context, self.name, types, merge)
 
-        run, choice = self._store.run, LinkChoice(link_types(types), merge)
-        return self._store.read(lambda: to_networkx(run, [self._stored()], choice), [self.name])
+    def build(
+        self, folder: str | os.PathLike[str], **options: Unpack[BuildOptions]
+    ) -> BuildSummary:
+        """Write the site as static pages in one design, or bring an earlier build up to date."""
+        return operations.build.build(self._context, self.name, folder, options)
+
+    # Wrappers
+
+    def learn(
+        self,
+        name: str,
+        examples: Examples,
+        *,
+        many: bool = False,
+        method: Method = "default",
+        height: int = 5,
+        left: int = 3,
+        right: int = 3,
+        store: bool = True,
+        survey: int = 2_000,
+    ) -> Wrapper:
+        """Learn a wrapper from example records, or a file of them, and store it under `name`.
+
+        `many` says that pages are lists. `height`, `left` and `right` bound the paper's method.
+        Without `store`, nothing is written. The report covers the examples' pages, and `survey`
+        pages from all over the site.
+        """
+        return operations.wrappers.learn(
+            self._context,
+            self.name,
+            name,
+            examples,
+            many=many,
+            method=method,
+            bounds=(height, left, right),
+            store=store,
+            survey=survey,
+        )
+
+    def extract(
+        self, wrapper: Wrapper | str, pages: Names | None = None, *, store: bool = False
+    ) -> Extraction:
+        """The records of `pages`, or of all. Each page is read when its turn comes.
+
+        `store` reads them all at once, and writes the records into the graph, in the place of the
+        wrapper's earlier ones on those pages.
+        """
+        return operations.wrappers.extract(self._context, self.name, wrapper, pages, store)
+
+    def xhtml(self, page: str) -> str:
+        """A page as well-formed XML, for a wrapper's XPath and XSLT."""
+        return operations.wrappers.xhtml(self._context, self.name, page)
+
+    # Segments and categories
+
+    def segments(self, pages: Names | None = None) -> list[SegmentRow]:
+        """The segments of `pages`, or of all, in order. They have categories after `classify`.
+
+        The first call for all pages stores them in the graph. Naming pages writes nothing.
+        """
+        return operations.categories.segments(self._context, self.name, pages)
+
+    def classify(
+        self, model: str | None = None, *, categories: Descriptions | None = None
+    ) -> list[PageCategories]:
+        """Give categories to segments, pages and compound documents, and store them all.
+
+        They are a trained `model`'s; or `categories`, a CSV file of `category,description` or such
+        a mapping; or else the 13 of conference sites.
+        """
+        return operations.categories.classify(self._context, self.name, model, categories)
+
+    def compounds(self) -> list[CompoundRow]:
+        """The compound documents that `classify` found, in the order of their leaders' paths."""
+        return operations.categories.compounds(self._context, self.name)

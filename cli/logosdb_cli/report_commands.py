@@ -84,7 +84,7 @@ def tree(
         else:
             shown = (row for row in rows if (row["level"] or 0) <= deepest)
             print_rows(shown, _PAGE_COLUMNS, format, output)
-        for note in chosen._flattening_notes() if page is None else []:
+        for note in chosen.tree_notes() if page is None else []:
             tell(note)
         if page is None and (unreached := len(chosen.pages()) - len(rows)):
             tell(

@@ -88,7 +88,7 @@ def expand(
 ) -> None:
     """Store the DOM subgraphs of pages that lack them."""
     with database(db) as opened:
-        names = site if pages else opened._names_with_content(site or None)
+        names = site if site or pages else opened.sites_with_content()
         for chosen in chosen_sites(opened, names, needs_one=bool(pages)):
             added = chosen.expand(pages or None)
             line = f"Stored {counted(added, 'DOM subgraph')} of the site {chosen.name}"

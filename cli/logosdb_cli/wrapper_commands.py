@@ -136,7 +136,7 @@ def extract(
     named = pages or None
     with database(db) as opened:
         wrapper = opened.wrapper(name)
-        names = site if site or named else opened._names_with_content(None)
+        names = site if site or named else opened.sites_with_content()
         sites = chosen_sites(opened, names, needs_one=bool(named)) or [opened.site()]
         own = next(row["site"] for row in opened.wrappers() if row["wrapper"] == name)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING, Literal
 
+from logosdb.skips import Skips
 from logosdb.urls import Scope
 
 if TYPE_CHECKING:
@@ -58,21 +59,6 @@ class Document:
         return self.reason == EXCLUDED or "--" in (self.reason or "")  # the others name their flag
 
 
-class Tally:
-    """Counts what was skipped, by reason, and keeps the first few names for each."""
-
-    EXAMPLES = 5
-
-    def __init__(self) -> None:
-        self.counts: dict[str, int] = {}
-        self.examples: dict[str, list[str]] = {}
-
-    def add(self, reason: str, name: str) -> None:
-        self.counts[reason] = self.counts.get(reason, 0) + 1
-        if self.counts[reason] <= self.EXAMPLES:
-            self.examples.setdefault(reason, []).append(name)
-
-
 @dataclass(slots=True)
 class SiteSource:
     """One site's documents, at most one for each URL."""
@@ -117,7 +103,7 @@ class Reading:
     unit: Literal["files", "URLs", "records"]
     seen: int
     sites: list[SiteSource]
-    skipped: Tally = field(default_factory=Tally)
+    skipped: Skips = field(default_factory=Skips)
     warnings: list[str] = field(default_factory=list)
     finish: Callable[[], None] | None = None
     """Called once what was read is in the database."""

@@ -11,11 +11,12 @@ from logosdb.dom.limits import MAX_PAGE_BYTES, TOO_LARGE
 from logosdb.dom.sniffing import HEAD_BYTES, begins_as_html, is_binary
 from logosdb.errors import SourceError
 from logosdb.ingest.archive import is_archive
-from logosdb.ingest.documents import SERVER_CODE, Document, Kind, Reading, SiteSource, Tally
+from logosdb.ingest.documents import SERVER_CODE, Document, Kind, Reading, SiteSource
 from logosdb.ingest.mirrors import File, MirrorSite, read_mirror
 from logosdb.ingest.options import SourceOptions
 from logosdb.privacy import SCRIPT_SUFFIX, has_server_code, is_hidden
 from logosdb.progress import Progress
+from logosdb.skips import Skips
 from logosdb.urls import Scope, host_of, without_index_file
 
 _HTML_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml")
@@ -127,7 +128,7 @@ def default_base_url(name: str) -> str:
     return f"http://{'.'.join(filter(None, labels)) or 'site'}.localhost/"
 
 
-def _files(top: Path, skipped: Tally, unread: list[str]) -> Iterator[tuple[Path, str]]:
+def _files(top: Path, skipped: Skips, unread: list[str]) -> Iterator[tuple[Path, str]]:
     """Each regular file with its path in the folder. Symbolic links count while they stay in it."""
     pending: list[tuple[Path, str, frozenset[Path]]] = [(top, "", frozenset({top}))]
     while pending:

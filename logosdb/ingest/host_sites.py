@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from logosdb.errors import SourceError
-from logosdb.ingest.documents import Document, Kind, SiteSource, Tally
+from logosdb.ingest.documents import Document, Kind, SiteSource
 from logosdb.ingest.options import SourceOptions
 from logosdb.ingest.recorded import target_url
+from logosdb.skips import Skips
 from logosdb.urls import Scope, UrlKeys, host_of, origin_of, without_fragment
 
 _PORT = re.compile(r":\d+$")
@@ -54,7 +55,7 @@ def divide(
     redirects: Redirects,
     options: SourceOptions,
     source: str,
-    skipped: Tally,
+    skipped: Skips,
 ) -> list[SiteSource]:
     """Each document goes to a site or to `skipped`. At least one host has a page."""
     with_pages = {name: host for name, host in sorted(hosts.items()) if host.pages}

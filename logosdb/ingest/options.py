@@ -1,70 +1,119 @@
-"""What the user can say about a source."""
+"""An ingest's options. Each is a keyword of `Database.ingest` and a flag of `logosdb ingest`."""
+
+from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
+from functools import cached_property
 from os import PathLike
-from typing import Literal, TypedDict
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
-from logosdb.urls import UrlKeys
+if TYPE_CHECKING:
+    from logosdb.urls import UrlKeys
+
+SourceKind = Literal["folder", "crawl", "archive", "gxl"]
+
+_ANY: tuple[SourceKind, ...] = get_args(SourceKind)
+_CRAWL: tuple[SourceKind, ...] = ("crawl",)
+_FOLDER: tuple[SourceKind, ...] = ("folder",)
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+class Option(NamedTuple):
+    help: str
+    metavar: str | None = None
+    kinds: tuple[SourceKind, ...] = _ANY
+    """The sources that it is for."""
+    is_remembered: bool = True
+    """Whether the next ingest of the site uses it again."""
+    flag: str | None = None
+    """Where that is not its name."""
+
+
+def _option(default: Any, *about: Any, **more: Any) -> Any:
+    return field(default=default, metadata={"option": Option(*about, **more)})
+
+
+def _login(metavar: str, flag: str) -> Any:
+    option = Option("Sent to this site alone, and not stored.", metavar, _CRAWL, False, flag)
+    return field(default_factory=dict, repr=False, metadata={"option": option})
+
+
+@dataclass(frozen=True, kw_only=True)
 class SourceOptions:
-    """Options for any source. `base_url` and `scope` have been through `urls.web_url`."""
+    """`base_url` and `scope` have been through `urls.web_url`."""
 
-    site: str | None = None
-    base_url: str | None = None
+    site: str | None = _option(
+        None, "The site's name. Default: the folder's or the host's.", "NAME"
+    )
+    base_url: str | None = _option(
+        None, "Where a folder is published. Default: http://SITE.localhost/.", "URL", _FOLDER
+    )
+    root: str | None = _option(None, "The top of the hierarchy, by URL or path.", "PAGE")
+    scope: str | None = _option(
+        None, "The URL prefix of the site's pages.", "URL", ("folder", "crawl", "archive")
+    )
+    partial: bool = _option(
+        False, "Links to files that the folder lacks are unvisited, not broken.", None, _FOLDER
+    )
+    kernel: Literal["bfs", "logical"] | None = _option(
+        None, "How to derive the hierarchy. Default: bfs, or what a GXL file holds."
+    )
+    dom: Literal["auto", "all", "none"] = _option(
+        "auto", "Store DOM subgraphs. Default: auto, up to about 200,000 nodes."
+    )
+    replace: bool = _option(
+        False,
+        "Store what was read, whatever the stored site was or would lose.",
+        is_remembered=False,
+    )
+    forget: Sequence[str] = _option(
+        (),
+        "Do not reuse this option of the last ingest, such as scope; or all.",
+        "OPTION",
+        is_remembered=False,
+    )
+    ignore_params: Sequence[str] = _option(
+        (),
+        "URLs that differ only in this query parameter are one page.",
+        "NAME",
+        flag="ignore-param",
+    )
+    keep_params: Sequence[str] = _option(
+        (), "A query parameter to heed, though it is ignored by default.", "NAME", flag="keep-param"
+    )
     former_base_url: str | None = None
     """Stands in for `base_url`, unless the folder is a mirror."""
-    root: str | None = None
-    """A page's URL or path."""
-    scope: str | None = None
-    partial: bool = False
-    keys: UrlKeys = field(default_factory=UrlKeys)
+
+    @cached_property
+    def keys(self) -> UrlKeys:
+        from logosdb.urls import UrlKeys  # late, as `logosdb --help` imports this module
+
+        return UrlKeys(self.ignore_params, self.keep_params)
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class CrawlOptions:
-    """Options for a crawl. Each is a keyword of `Database.ingest` and a flag of `ingest`."""
+    max_pages: int = _option(10_000, "Stop at so many pages. Default: 10,000.", "N", _CRAWL)
+    max_depth: int | None = _option(None, "Go at most so many clicks deep.", "N", _CRAWL, False)
+    delay: float = _option(0.25, "Between requests. Default: 0.25.", "SECONDS", _CRAWL)
+    concurrency: int = _option(2, "Requests at once. Default: 2.", "N", _CRAWL)
+    timeout: float = _option(30.0, "For one reply. Default: 30.", "SECONDS", _CRAWL)
+    include: Sequence[str] = _option((), "Fetch only URLs that match.", "PATTERN", _CRAWL)
+    exclude: Sequence[str] = _option((), "Fetch no URL that matches.", "PATTERN", _CRAWL)
+    sitemaps: bool = _option(
+        False, "Also fetch what the sitemaps list, to find orphans.", None, _CRAWL
+    )
+    headers: Mapping[str, str] = _login("'NAME: VALUE'", "header")
+    cookies: Mapping[str, str] = _login("NAME=VALUE", "cookie")
+    warc: str | PathLike[str] | None = _option(  # noqa: RUF009
+        None, "Also write the crawl as a WARC.", "FILE", _CRAWL, False
+    )
+    fresh: bool = _option(False, "Start over, though a crawl is unfinished.", None, _CRAWL, False)
 
-    max_pages: int = 10_000
-    max_depth: int | None = None
-    delay: float = 0.25
-    concurrency: int = 2
-    timeout: float = 30.0
-    include: Sequence[str] = ()
-    exclude: Sequence[str] = ()
-    sitemaps: bool = False
-    headers: Mapping[str, str] = field(default_factory=dict, repr=False)
-    cookies: Mapping[str, str] = field(default_factory=dict, repr=False)
-    warc: str | PathLike[str] | None = None
-    fresh: bool = False
+
+FIELDS = {it.name: it for it in (*fields(SourceOptions), *fields(CrawlOptions)) if it.metadata}
+OPTIONS: dict[str, Option] = {name: it.metadata["option"] for name, it in FIELDS.items()}
 
 
-class IngestOptions(TypedDict, total=False):
-    """The keywords of `Database.ingest`. None leaves an option as the site had it before."""
-
-    site: str | None
-    base_url: str | None
-    root: str | None
-    scope: str | None
-    partial: bool | None
-    kernel: str | None
-    dom: Literal["auto", "all", "none"] | None
-    replace: bool
-    forget: Sequence[str] | None
-    ignore_params: Sequence[str] | None
-    keep_params: Sequence[str] | None
-
-    max_pages: int | None
-    max_depth: int | None
-    delay: float | None
-    concurrency: int | None
-    timeout: float | None
-    include: Sequence[str] | None
-    exclude: Sequence[str] | None
-    sitemaps: bool | None
-    headers: Mapping[str, str] | None
-    cookies: Mapping[str, str] | None
-    warc: str | PathLike[str] | None
-    fresh: bool
+def flag_of(name: str) -> str:
+    return "--" + (OPTIONS[name].flag or name.replace("_", "-"))

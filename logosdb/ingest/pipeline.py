@@ -5,14 +5,13 @@ file, and memory holds little more than their URLs and fragment names.
 """
 
 import pickle
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
 from functools import lru_cache
 from urllib.parse import unquote
 
-from logosdb.errors import SourceError
 from logosdb.ingest.catalog import Catalog, Destination
-from logosdb.ingest.documents import Document, Kind, SiteSource, Tally
+from logosdb.ingest.documents import Document, Kind, SiteSource
 from logosdb.ingest.facts import PageFacts, Unparsed, read_facts
 from logosdb.ingest.folder import is_loss
 from logosdb.ingest.folder_catalog import FolderCatalog
@@ -22,7 +21,8 @@ from logosdb.ingest.spool import Spool
 from logosdb.ingest.web_catalog import WebCatalog
 from logosdb.parallel import ordered_map
 from logosdb.progress import Progress
-from logosdb.store.records import NewLink, NewPage, NewUrl
+from logosdb.skips import Skips
+from logosdb.store.records import NewLink, NewPage, NewUrl, Target
 from logosdb.urls import INDEX_FILES, UrlKeys, folder_of, is_web, resolve, without_fragment
 
 _MANY_PAGES = 200
@@ -35,7 +35,7 @@ class ParsedSite:
         self.catalog = _catalog(source, keys)
         self.candidates = self.catalog.candidates()
         self.paths: list[str] = []
-        self.tags = self.link_count = 0
+        self.dom_nodes = self.link_count = 0
         self._spool = spool
         self._page_offsets: list[int] = []
         self._link_offsets: list[int] = []
@@ -73,7 +73,7 @@ class ParsedSite:
         self._page_offsets.append(self._spool.put(page))
         self._link_offsets.append(self._spool.put(facts.links))
         self._fragments.append(facts.fragments)
-        self.tags += facts.tags
+        self.dom_nodes += facts.tags
         self.link_count += facts.link_count
 
     def take_copy(self, copy: Document) -> None:
@@ -85,7 +85,7 @@ class ParsedSite:
     def stale(self) -> list[Document]:
         return [page for page in self.catalog.pages if page.stale_reason]
 
-    def account(self, skipped: Tally) -> None:
+    def account(self, skipped: Skips) -> None:
         """Add each document that is not stored as a page."""
         stored = {page.url for page in self.catalog.pages if not page.stale_reason}
         for document in self.source.documents:
@@ -109,8 +109,12 @@ class ParsedSite:
             return "out of scope"
         return self.catalog.refused.get(document.url, "another URL of a stored page")
 
-    def pages(self) -> Iterator[NewPage]:
-        return map(self._spool.get, self._page_offsets)
+    def page(self, place: int) -> NewPage:
+        page: NewPage = self._spool.get(self._page_offsets[place])
+        return page
+
+    def other_urls(self) -> Iterable[tuple[NewUrl, Target | None]]:
+        return self.catalog.other_urls()
 
     def links(self) -> Generator[list[NewLink], None, None]:
         locate = lru_cache(maxsize=100_000)(self._locate)
@@ -132,15 +136,8 @@ class ParsedSite:
             return self.catalog.locate(url)
         return Destination(self.catalog.no_page(url, "nonweb"))
 
-    def root(self, chosen: str | None) -> int | None:
+    def usual_root(self) -> int | None:
         """The root's place among the pages, or None where nothing says which it is."""
-        if chosen is not None:
-            if (root := self.page_named(chosen)) is None:
-                raise SourceError(
-                    f"--root names no page of the site {self.source.name!r}: {chosen!r}."
-                    f" Give a URL or a path, such as {self.paths[0]!r}."
-                )
-            return root
         for url in (self.source.start_url, self.source.scope.prefix):
             if (root := self._page_at(url)) is not None:
                 return root

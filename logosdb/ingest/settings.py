@@ -3,11 +3,11 @@
 import json
 import shlex
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from dataclasses import dataclass, field, fields
+from typing import Any
 
 from logosdb.errors import SourceError
-from logosdb.ingest.options import CrawlOptions
+from logosdb.ingest.options import OPTIONS, CrawlOptions, SourceKind, SourceOptions, flag_of
 from logosdb.store.details import read_details, set_details
 from logosdb.store.engine import Run
 from logosdb.store.pages import read_pages
@@ -16,29 +16,9 @@ from logosdb.store.store import Store
 from logosdb.urls import Scope, folder_of, host_of, is_web, resolve, without_secrets
 from logosdb_schema.hypertext import Site
 
-SourceKind = Literal["folder", "crawl", "archive", "gxl"]
 Options = dict[str, Any]
 
-_OF_ANY = ("site", "root", "kernel", "dom", "ignore_params", "keep_params")
-_OF_CRAWLS = ("include", "exclude", "sitemaps", "max_pages", "delay", "concurrency", "timeout")
-_REMEMBERED: dict[SourceKind, tuple[str, ...]] = {
-    "folder": (*_OF_ANY, "base_url", "scope", "partial"),
-    "crawl": (*_OF_ANY, "scope", *_OF_CRAWLS),
-    "archive": (*_OF_ANY, "scope"),
-    "gxl": _OF_ANY,
-}
-_NAMES = tuple(dict.fromkeys(name for names in _REMEMBERED.values() for name in names))
-_DEFAULTS = {"dom": "auto", "partial": False, "sitemaps": False}
-_FLAGS = {
-    "headers": "header",
-    "cookies": "cookie",
-    "ignore_params": "ignore_param",
-    "keep_params": "keep_param",
-}
-
-
-def flag_of(option: str) -> str:
-    return "--" + _FLAGS.get(option, option).replace("_", "-")
+_NAMES = [name for name, option in OPTIONS.items() if option.is_remembered]
 
 
 def names_to_forget(names: Sequence[str]) -> frozenset[str]:
@@ -73,6 +53,19 @@ class Settings:
     @property
     def options(self) -> Options:
         return self.reused | self.given
+
+    def of_source(self) -> SourceOptions:
+        return SourceOptions(**self._among(SourceOptions), former_base_url=self.former_base_url)
+
+    def of_crawl(self) -> CrawlOptions:
+        return CrawlOptions(**self._among(CrawlOptions))
+
+    def _among(self, group: type[SourceOptions | CrawlOptions]) -> Options:
+        options = self.options
+        return {it.name: options[it.name] for it in fields(group) if it.name in options}
+
+    def _remembers(self, name: str) -> bool:
+        return name in _NAMES and self.kind in OPTIONS[name].kinds
 
     def recall(self, store: Store, default_name: str | None) -> None:
         """Take up what bears on how the source is read."""
@@ -112,7 +105,7 @@ class Settings:
         options = {
             name: value
             for name, value in self.options.items()
-            if name in _REMEMBERED[self.kind] and value not in (_DEFAULTS.get(name), [])
+            if self._remembers(name) and value is not False and value not in ("auto", [])
         }
         # A limit that cuts a crawl short is for one run: the next goes on from there.
         if options.get("max_pages", 0) <= CrawlOptions().max_pages:
@@ -135,7 +128,7 @@ class Settings:
         return {
             name: value
             for name, value in options.items()
-            if name in _REMEMBERED[self.kind] and name not in (*self.given, *self.forgotten)
+            if self._remembers(name) and name not in (*self.given, *self.forgotten)
         }
 
     def _fits(self, scope: str, base_url: str | None) -> bool:

@@ -2,9 +2,9 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -12,15 +12,18 @@ from logosdb.errors import SourceError
 from logosdb.ingest.documents import Reading
 from logosdb.ingest.folder import folder_name, printable_path, read_folder
 from logosdb.ingest.gxl.parsing import is_gxl
-from logosdb.ingest.options import CrawlOptions, IngestOptions, SourceOptions
-from logosdb.ingest.settings import Options, Settings, SourceKind, flag_of, names_to_forget
+from logosdb.ingest.options import FIELDS, OPTIONS, SourceKind, SourceOptions, flag_of
+from logosdb.ingest.settings import Options, Settings, names_to_forget
 from logosdb.progress import Progress
+from logosdb.store.sites import MAX_SITE_NAME
 from logosdb.store.store import Store
-from logosdb.urls import UrlKeys, web_url, without_credentials, without_secrets
+from logosdb.urls import web_url, without_credentials, without_secrets
 
-MAX_SITE_NAME = 255
-
-_LISTS = ("include", "exclude", "ignore_params", "keep_params", "forget")
+_MISFITS: dict[tuple[SourceKind, ...], str] = {
+    ("crawl",): "is for crawls, and no source is a URL",
+    ("folder",): "is for folders, and no source is one",
+    ("folder", "crawl", "archive"): "is not for GXL files, which say what their pages are",
+}
 
 
 @dataclass
@@ -30,8 +33,8 @@ class Sources:
     archives: list[Path]
     given: Options
     forgotten: frozenset[str]
-    graphs: dict[str, Path] = field(default_factory=dict)
-    """GXL files, by the names that they were given as. `read` leaves them out."""
+    graphs: list[Path] = field(default_factory=list)
+    """GXL files, which hold no documents. `read` leaves them out."""
 
     def settings(
         self, store: Store, kind: SourceKind, origin: str, default_name: str | None = None
@@ -54,12 +57,12 @@ class Sources:
         for folder in self.folders:
             origin = printable_path(str(folder.resolve()))
             settings = self.settings(store, "folder", origin, folder_name(folder))
-            yield read_folder(folder, source_options(settings), progress), settings
+            yield read_folder(folder, settings.of_source(), progress), settings
         if self.archives:
             from logosdb.ingest.archive.reading import read_archives, source_of_archives
 
             settings = self.settings(store, "archive", source_of_archives(self.archives))
-            archives = read_archives(self.archives, source_options(settings), progress)
+            archives = read_archives(self.archives, settings.of_source(), progress)
             yield stack.enter_context(archives), settings
         if self.urls:
             from logosdb.ingest.crawl import read_crawl, site_name, source_of
@@ -72,16 +75,15 @@ class Sources:
                 for url in self.urls
             ]
             for url, settings in crawls:
-                before_crawl(site_name(url, source_options(settings)), settings.origin)
+                before_crawl(site_name(url, settings.of_source()), settings.origin)
             for url, settings in crawls:
-                options, crawl = source_options(settings), _of_crawls(settings.options)
-                folder = store.engine.state_folder
-                reading = read_crawl(url, options, CrawlOptions(**crawl), folder, progress)
+                options, crawl = settings.of_source(), settings.of_crawl()
+                reading = read_crawl(url, options, crawl, store.engine.state_folder, progress)
                 yield stack.enter_context(reading), settings
 
 
-def sort_sources(sources: Sequence[str | os.PathLike[str]], options: IngestOptions) -> Sources:
-    if unknown := sorted(options.keys() - IngestOptions.__annotations__.keys()):
+def sort_sources(sources: Sequence[str | os.PathLike[str]], options: Mapping[str, Any]) -> Sources:
+    if unknown := sorted(options.keys() - OPTIONS.keys()):
         raise TypeError(f"ingest() got an unexpected keyword argument {unknown[0]!r}")
     if not sources:
         raise SourceError("Name a folder, a URL, an archive or a GXL file to ingest.")
@@ -91,13 +93,13 @@ def sort_sources(sources: Sequence[str | os.PathLike[str]], options: IngestOptio
     result = Sources([], [], [], given, names_to_forget(given.pop("forget", ())))
     for source in sources:
         _add(result, os.fspath(source))
-    _check_fit(result, [name for name, value in _of_crawls(given).items() if value is not False])
+    _check_fit(result)
     return result
 
 
 def _normal(name: str, value: Any) -> Any:
     """An option's value as it can be stored: plain, and without credentials."""
-    if name in _LISTS and isinstance(value, str | tuple | set | frozenset):
+    if FIELDS[name].default == () and isinstance(value, str | tuple | set | frozenset):
         return [value] if isinstance(value, str) else list(value)
     if name in ("base_url", "scope"):
         return web_url(value, flag_of(name))
@@ -110,23 +112,6 @@ def _normal(name: str, value: Any) -> Any:
     return value
 
 
-def _of_crawls(options: Options) -> Options:
-    return {each.name: options[each.name] for each in fields(CrawlOptions) if each.name in options}
-
-
-def source_options(settings: Settings) -> SourceOptions:
-    options = settings.options
-    return SourceOptions(
-        site=options.get("site"),
-        base_url=options.get("base_url"),
-        former_base_url=settings.former_base_url,
-        root=options.get("root"),
-        scope=options.get("scope"),
-        partial=options.get("partial", False),
-        keys=UrlKeys(options.get("ignore_params", ()), options.get("keep_params", ())),
-    )
-
-
 def _add(sources: Sources, source: str) -> None:
     if re.match(r"\s*https?://", source, re.IGNORECASE):
         sources.urls.append(source.strip())
@@ -136,7 +121,7 @@ def _add(sources: Sources, source: str) -> None:
         if source and path.is_dir():
             sources.folders.append(path)
         elif path.is_file() and is_gxl(path):
-            sources.graphs[source] = path
+            sources.graphs.append(path)
         elif path.is_file():
             sources.archives.append(_archive(path))
         else:
@@ -168,18 +153,19 @@ def _not_found(source: str) -> str:
     return f"There is no folder or file {source!r}. Check the path."
 
 
-def _check_fit(sources: Sources, crawl_options: list[str]) -> None:
+def _check_fit(sources: Sources) -> None:
     """An option that would do nothing, or the wrong thing, is refused and not passed over."""
-    given = sources.given
-    count = len(sources.folders) + len(sources.urls) + len(sources.graphs) + bool(sources.archives)
-    if count > 1 and "site" in given:
+    given = [name for name in OPTIONS if sources.given.get(name, False) is not False]
+    counts = {
+        "folder": len(sources.folders),
+        "crawl": len(sources.urls),
+        "archive": bool(sources.archives),
+        "gxl": len(sources.graphs),
+    }
+    if sum(counts.values()) > 1 and "site" in given:
         raise SourceError("--site names one site, and there are several. Ingest them one by one.")
-    if len(sources.urls) > 1 and (logins := {"headers", "cookies", "warc"} & set(crawl_options)):
+    if len(sources.urls) > 1 and (logins := {"headers", "cookies", "warc"} & set(given)):
         raise SourceError(f"{flag_of(min(logins))} is for one site. Crawl the URLs one by one.")
-    if crawl_options and not sources.urls:
-        raise SourceError(f"{flag_of(crawl_options[0])} is for crawls, and no source is a URL.")
-    if sources.graphs and count == len(sources.graphs) and "scope" in given:
-        raise SourceError("--scope is not for GXL files, which say what their pages are.")
-    if ("base_url" in given or given.get("partial")) and not sources.folders:
-        flag = "--partial" if given.get("partial") else "--base-url"
-        raise SourceError(f"{flag} is for folders, and no source is one.")
+    for name in given:
+        if not any(counts[kind] for kind in OPTIONS[name].kinds):
+            raise SourceError(f"{flag_of(name)} {_MISFITS[OPTIONS[name].kinds]}.")

@@ -3,42 +3,37 @@
 from collections.abc import Iterator
 
 from logosdb.errors import SourceError
-from logosdb.ingest.documents import Reading, Tally
+from logosdb.ingest.documents import Reading
 from logosdb.ingest.pipeline import ParsedSite
+from logosdb.skips import Skips
 from logosdb.store.replacing import Replacement
-from logosdb_schema.rows import Skipped, SourceSummary
+from logosdb_schema.rows import SourceSummary
 
 _NAMED_LOSSES = 50
 
 
 def summarize_source(reading: Reading, sites: list[ParsedSite]) -> SourceSummary:
     """Accounts for all that was seen. Raises where the source has no page."""
-    tally = reading.skipped
     for site in sites:
-        site.account(tally)
-    skipped = [
-        Skipped(reason=reason, count=count, examples=tally.examples.get(reason, []))
-        for reason, count in sorted(tally.counts.items(), key=lambda item: (-item[1], item[0]))
-    ]
+        site.account(reading.skipped)
     pages = sum(len(site.paths) - len(site.stale) for site in sites)
+    summary = reading.skipped.summary(reading.source, reading.unit, reading.seen, pages)
     if not any(site.paths for site in sites):
-        found = "; ".join(f"{entry['count']:,} {entry['reason']}" for entry in skipped)
+        found = "; ".join(f"{entry['count']:,} {entry['reason']}" for entry in summary["skipped"])
         raise SourceError(
             f"There is no HTML page in {reading.source} ({found or 'it is empty'}), so nothing was"
             " stored. Name a source that holds web pages."
         )
-    return SourceSummary(
-        source=reading.source, unit=reading.unit, seen=reading.seen, pages=pages, skipped=skipped
-    )
+    return summary
 
 
 def advice(site: ParsedSite) -> Iterator[str]:
     """Warnings of pages that the user expects to find, and will not."""
     if stale := site.stale:
-        named = ", ".join(f"{d.path or d.url} ({d.stale_reason})" for d in stale[: Tally.EXAMPLES])
+        named = ", ".join(f"{d.path or d.url} ({d.stale_reason})" for d in stale[: Skips.EXAMPLES])
         yield (
             f"{len(stale):,} page(s) of {site.source.name!r} could not be read, and keep their"
-            f" stored copies: {named}{', ...' * (len(stale) > Tally.EXAMPLES)}. Each has a"
+            f" stored copies: {named}{', ...' * (len(stale) > Skips.EXAMPLES)}. Each has a"
             " `stale_reason`. --replace stores only what was read."
         )
     refusals = site.refusals()

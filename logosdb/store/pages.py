@@ -112,6 +112,12 @@ class PageFinder:
             " Name another with `logosdb derive --root PAGE`, or ingest the site again."
         )
 
+    def named(self, names: str | Iterable[str] | None) -> list[StoredPage]:
+        """Each once, in the order given. None names all."""
+        if names is None:
+            return self.pages
+        return list(dict.fromkeys(map(self.find, [names] if isinstance(names, str) else names)))
+
     def find(self, name: str) -> StoredPage:
         if page := self.get(name):
             return page
@@ -129,7 +135,7 @@ def pack_content(content: Source | Digest) -> str:
     return pack(content.body)
 
 
-def _unpack_content(data: str, encoding: str, is_xml: bool) -> Source | Digest:
+def unpack_content(data: str, encoding: str, is_xml: bool) -> Source | Digest:
     if data.startswith(_DIGEST):
         parts = json.loads(unpack(data.removeprefix(_DIGEST)))
         return Digest._make([tuple(pair) for pair in part] for part in parts)
@@ -150,7 +156,7 @@ def read_contents(
         by_page = {row["id"]: row for row in rows}
         for page in batch:
             row = by_page[page.id]
-            yield page, _unpack_content(row["data"], row["encoding"], row["is_xml"])
+            yield page, unpack_content(row["data"], row["encoding"], row["is_xml"])
 
 
 def read_sources(run: Run, pages: Iterable[StoredPage]) -> Iterator[tuple[StoredPage, Source]]:

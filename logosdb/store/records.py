@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from logosdb.dom.tree import Source
+from logosdb.store.pages import unpack_content
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Address:
@@ -23,6 +26,11 @@ class NewPage(Address):
     encoding: str
     is_xml: bool
     stale_reason: str | None = None
+
+    def source(self) -> Source | None:
+        """None for a page from GXL that came without its content."""
+        content = unpack_content(self.data, self.encoding, self.is_xml)
+        return content if isinstance(content, Source) else None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -8,6 +8,8 @@ from logosdb.store.engine import Run
 from logosdb_schema.hypertext import FRAME_TAGS, LINK_TYPES
 from logosdb_schema.rows import Stats
 
+MAX_SITE_NAME = 255
+
 
 @dataclass(frozen=True, slots=True)
 class StoredSite:

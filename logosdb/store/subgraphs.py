@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from logosdb.dom.tree import Element, Node, Text
+from logosdb.dom.tree import Element, Node, Source, Text
 from logosdb.progress import Progress, no_progress
 from logosdb.store.batches import PAGES, batches
 from logosdb.store.bulk import LoadsInBulk, as_columns, is_worth_bulk
@@ -47,9 +47,9 @@ class _Rows:
     siblings: list[list[int]] = field(default_factory=list)
     pages: list[list[int]] = field(default_factory=list)
 
-    def add(self, page: StoredPage, nodes: list[Node], ids: Iterator[int]) -> None:
+    def add(self, page: int, nodes: list[Node], ids: Iterator[int]) -> None:
         id_of = dict(zip(nodes, ids, strict=False))
-        self.pages.append([id_of[nodes[0]], page.id, len(nodes)])
+        self.pages.append([id_of[nodes[0]], page, len(nodes)])
         for node in nodes:
             if isinstance(node, Element):
                 self._add_element(node, id_of)
@@ -100,9 +100,15 @@ def expand(store: Store, pages: Iterable[StoredPage], progress: Progress = no_pr
     The pages must have been read inside `store.writing(site)`.
     """
     lacking = list({page.id: page for page in pages if not page.has_dom}.values())
-    trees = (
-        (page, list(source.tree().walk())) for page, source in read_sources(store.run, lacking)
-    )
+    sources = ((page.id, source) for page, source in read_sources(store.run, lacking))
+    return write_subgraphs(store, sources, len(lacking), progress)
+
+
+def write_subgraphs(
+    store: Store, sources: Iterable[tuple[int, Source]], total: int, progress: Progress
+) -> int:
+    """For pages that have none, by their ids."""
+    trees = ((page, list(source.tree().walk())) for page, source in sources)
     done = 0
     for batch in batches(trees, _NODES_AT_ONCE, lambda tree: len(tree[1])):
         ids = iter(store.new_ids(sum(len(nodes) for _, nodes in batch)))
@@ -115,7 +121,7 @@ def expand(store: Store, pages: Iterable[StoredPage], progress: Progress = no_pr
             else:
                 rows.write(run)
         done += len(batch)
-        progress("Storing DOM subgraphs", done, len(lacking))
+        progress("Storing DOM subgraphs", done, total)
     return done
 
 

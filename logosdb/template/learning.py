@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import islice
+from typing import TypeVar
 
 from logosdb.dom.tree import Source
 from logosdb.store.engine import Run
@@ -10,6 +11,8 @@ from logosdb.store.pages import StoredPage, read_sources
 from logosdb.template.pieces import Piece, pieces, plain
 from logosdb.template.template import Template
 from logosdb.template.weighing import Repeats
+
+T = TypeVar("T")
 
 SAMPLE_PAGES = 48
 _PIECES_AT_EACH_END = 2_000
@@ -20,13 +23,16 @@ _ENOUGH_PAGES = 8
 
 def learn_template(run: Run, pages: Sequence[StoredPage]) -> Template:
     """`pages` are all of a site's, in the order of their paths."""
+    sources = [source for _, source in read_sources(run, sample_of(pages))]
+    return template_of(without_giants(sources), (page.title for page in pages if page.title))
+
+
+def sample_of(pages: Sequence[T]) -> list[T]:
     count = min(len(pages), SAMPLE_PAGES)
-    sample = [pages[number * len(pages) // count] for number in range(count)]
-    sources = _without_giants([source for _, source in read_sources(run, sample)])
-    return template_of(sources, (page.title for page in pages if page.title))
+    return [pages[number * len(pages) // count] for number in range(count)]
 
 
-def _without_giants(sources: list[Source]) -> list[Source]:
+def without_giants(sources: list[Source]) -> list[Source]:
     """Long pages would take most of the time, and show no more of the template than short ones."""
     short = [source for source in sources if len(source.body) <= _GIANT_BYTES]
     return short if len(short) >= SAMPLE_PAGES / 2 else sources

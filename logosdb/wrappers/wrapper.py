@@ -23,7 +23,7 @@ class Wrapper:
     """How it does on its site, on the wrapper that `Site.learn` returned."""
 
     def __init__(self, definition: Definition) -> None:
-        self._definition = definition
+        self.definition = definition
         self.name = definition.name
         self.fields = [field.name for field in definition.fields]
 
@@ -31,11 +31,11 @@ class Wrapper:
         return f"<logosdb.Wrapper {self.name!r}>"
 
     def __str__(self) -> str:
-        return "\n".join(explain(self._definition))
+        return "\n".join(explain(self.definition))
 
     def to_xpath(self) -> XPaths:
         """XPath 1.0 for the records, and for each field from a record, with any later steps."""
-        definition = self._definition
+        definition = self.definition
         fields = {field.name: self._field_xpath(field) for field in definition.fields}
         if definition.method == "paper":
             return XPaths(record="/html", fields=fields)
@@ -45,11 +45,11 @@ class Wrapper:
         """An XSLT 1.0 stylesheet that gives the records of what `Site.xhtml` returns."""
         from logosdb.wrappers.xslt import stylesheet
 
-        return stylesheet(self._definition)
+        return stylesheet(self.definition)
 
     def to_cypher(self) -> str:
         """For the paper's method, a query for its nodes. Otherwise, one for the stored records."""
-        if paths := [path_to_cypher(f.path, f.name) for f in self._definition.fields if f.path]:
+        if paths := [path_to_cypher(f.path, f.name) for f in self.definition.fields if f.path]:
             return "\nUNION ALL\n".join(paths)
         columns = [f"r.{quoted(p)} AS {quoted(f)}" for f, p in property_names(self.fields).items()]
         return (
@@ -61,10 +61,10 @@ class Wrapper:
 
     def to_json(self) -> str:
         """All of the wrapper, for `Database.load_wrapper`."""
-        return json.dumps(self._definition.model_dump(mode="json", exclude_defaults=True), indent=2)
+        return json.dumps(self.definition.model_dump(mode="json", exclude_defaults=True), indent=2)
 
-    def _row(self) -> WrapperRow:
-        definition = self._definition
+    def row(self) -> WrapperRow:
+        definition = self.definition
         return WrapperRow(
             wrapper=self.name,
             method=definition.method,
@@ -75,7 +75,7 @@ class Wrapper:
         )
 
     @classmethod
-    def _from_json(cls, text: str, source: str) -> Self:
+    def from_json(cls, text: str, source: str) -> Self:
         advice = "Write one with `logosdb wrappers NAME --as json`."
         try:
             data = json.loads(text)
@@ -97,7 +97,7 @@ class Wrapper:
     def _field_xpath(self, field: FieldRules) -> FieldXPath:
         if field.path:
             return FieldXPath(xpath=path_to_xpath(field.path), then=[])
-        record = self._definition.record
+        record = self.definition.record
         each = [steps(rule.reading) for rule in field.rules]
         if all(own == each[0] for own in each):
             then = each[0] if each else []

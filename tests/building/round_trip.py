@@ -18,9 +18,9 @@ def parsed(file):
 
 def own_content(site):
     """By path: the own words, the addresses in the own content, and all names of fragments."""
-    with site._store.reading():
-        run = site._store.run
-        pages = read_pages(run, site._stored().id)
+    with site._context.store.reading():
+        run = site._context.store.run
+        pages = read_pages(run, site._context.site(site.name).id)
         template = learn_template(run, pages)
         return {
             page.path: (

@@ -25,10 +25,16 @@ COMPOUND = {
 
 
 def categorise(site, categories):
-    rows = site._store.read(site._finder).pages
+    rows = site._context.read(site.name, lambda finder: finder).pages
     content = SiteContent(categories={row.id: categories.get(row.path, []) for row in rows})
-    with site._store.writing(site.name):
-        write_content(site._store, site._store.run, site._stored().id, site.name, content)
+    with site._context.store.writing(site.name):
+        write_content(
+            site._context.store,
+            site._context.store.run,
+            site._context.site(site.name).id,
+            site.name,
+            content,
+        )
 
 
 def headings(file):

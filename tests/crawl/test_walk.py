@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 
 from logosdb.ingest.documents import Kind
 from logosdb.ingest.options import SourceOptions
-from logosdb.urls import UrlKeys
 from tests.crawl.server import Reply, page, redirect
 
 
@@ -39,7 +38,7 @@ def test_a_shorter_url_of_a_page_is_fetched_when_it_turns_up(serve, crawl):
 def test_new_session_ids_in_every_reply_do_not_make_the_crawl_endless(serve, crawl):
     ids = itertools.count(1000)
     server = serve(fallback=lambda _: page(*(f"/{name}?token={next(ids)}" for name in "abc")))
-    crawl(server.url, SourceOptions(keys=UrlKeys(ignore=["token"])))
+    crawl(server.url, SourceOptions(ignore_params=["token"]))
     assert len(server.targets) == 4
 
 

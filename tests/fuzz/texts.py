@@ -145,8 +145,8 @@ def read_wrapper(data, _):
     text = data.decode(errors="replace")
     if not text.startswith("{"):
         text = with_odd_values(wrappers()[len(data) % len(wrappers())], data)
-    wrapper = Wrapper._from_json(text, "wrapper.json")
-    assert Wrapper._from_json(wrapper.to_json(), "again").to_json() == wrapper.to_json()
+    wrapper = Wrapper.from_json(text, "wrapper.json")
+    assert Wrapper.from_json(wrapper.to_json(), "again").to_json() == wrapper.to_json()
     (str(wrapper) + wrapper.to_cypher()).encode()
     extraction = shop()[0].extract(wrapper, ["index.html", "products/kettle.html"])
     list(extraction)

@@ -5,7 +5,7 @@ import pytest
 import logosdb
 from logosdb import LogosError, LogosWarning
 from logosdb.dom.limits import MAX_PAGE_BYTES
-from logosdb.loading import AUTO_DOM_NODES
+from logosdb.operations.ingest import AUTO_DOM_NODES
 from tests.support import page
 
 

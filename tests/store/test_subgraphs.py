@@ -14,7 +14,7 @@ PIECES = [
 
 
 def trees(db):
-    run = db._store.run
+    run = db._context.store.run
     return [
         [
             (n.index, n.tag, list(n.attributes.items()), len(n.children))

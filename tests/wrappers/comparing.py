@@ -14,7 +14,7 @@ def parsed(xhtml):
 
 def own_selection(wrapper, page):
     """For each record, its place and those of each field's nodes."""
-    runner = runner_for(wrapper._definition)
+    runner = runner_for(wrapper.definition)
     found = []
     for scope in runner.finder.scopes(page.root):
         selected = {reader.field.name: reader.selected(scope) for reader in runner.readers}
@@ -71,4 +71,4 @@ def as_lists(values):
 
 
 def own_records(wrapper, page):
-    return [as_lists(found.values) for found in runner_for(wrapper._definition).records(page)]
+    return [as_lists(found.values) for found in runner_for(wrapper.definition).records(page)]

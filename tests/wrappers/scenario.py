@@ -74,7 +74,7 @@ def learned(pages, examples, **options):
 
 
 def extracted(wrapper, pages):
-    runner = runner_for(wrapper._definition)
+    runner = runner_for(wrapper.definition)
     return [
         {"page": path, **record.values}
         for path in sorted(pages)

@@ -147,7 +147,7 @@ def test_a_null_that_nothing_explains_is_overruled_with_a_warning():
 
 def test_a_repeated_row_does_not_make_a_page_a_list():
     pages = {"a": book("Emma", "$4.20"), "b": book("Kim", "$5.10")}
-    assert not learned(pages, [{"page": "a", "title": "Emma"}] * 2)._definition.many
+    assert not learned(pages, [{"page": "a", "title": "Emma"}] * 2).definition.many
 
 
 def test_a_row_of_nulls_marks_a_page_of_another_template():

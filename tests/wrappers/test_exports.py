@@ -53,7 +53,7 @@ IN_BROWSER = """([xpaths, html]) => {
 @pytest.mark.parametrize("name", SITES)
 def test_learned_wrappers_say_the_same_in_every_form(name, browser_page):
     site = SITES[name]()
-    wrapper = Wrapper._from_json(learned(site.pages, site.examples, many=site.many).to_json(), "it")
+    wrapper = Wrapper.from_json(learned(site.pages, site.examples, many=site.many).to_json(), "it")
     xpaths, stylesheet = wrapper.to_xpath(), wrapper.to_xslt()
     given_by_xslt = 0
     for number, (path, html) in enumerate(site.pages.items()):

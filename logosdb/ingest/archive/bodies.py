@@ -1,15 +1,12 @@
 """Bodies of pages: taken out of their transfer encoding, and kept in a temporary file."""
 
 import re
-import tempfile
-import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
-from logosdb.errors import SourceError
 from logosdb.ingest.archive.limits import CHUNK_COST, Budget
 from logosdb.ingest.archive.streams import STEP, Buffer
+from logosdb.ingest.spool import Spool
 
 _CHUNK_SIZE = re.compile(rb"(?:\r?\n)?([0-9A-Fa-f]{1,16})[ \t]*(?:;[^\n]*)?\r?\n")
 _LONGEST_SIZE_LINE = 256
@@ -56,39 +53,6 @@ class Payload:
             yield piece
 
 
-class Spool:
-    """One temporary file for all bodies. The system removes it, however the process ends."""
-
-    def __init__(self) -> None:
-        with _writing():
-            self._file: IO[bytes] = tempfile.TemporaryFile(prefix="logosdb-")  # noqa: SIM115
-        self._lock = threading.Lock()
-        self.size = 0
-
-    def write(self, data: bytes) -> None:
-        with _writing():
-            self._file.write(data)
-        self.size += len(data)
-
-    def drop_from(self, start: int) -> None:
-        with _writing():
-            self.size = self._file.seek(start)
-
-    def flush(self) -> None:
-        with _writing():
-            self._file.flush()
-
-    def read(self, start: int, size: int) -> bytes:
-        with self._lock:
-            self._file.seek(start)
-            return self._file.read(size)
-
-    def close(self) -> None:
-        # On a full disk, closing fails as the last write did.
-        with suppress(OSError):
-            self._file.close()
-
-
 class Body(NamedTuple):
     spool: Spool
     start: int
@@ -96,14 +60,3 @@ class Body(NamedTuple):
 
     def read(self) -> bytes:
         return self.spool.read(self.start, self.size)
-
-
-@contextmanager
-def _writing() -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise SourceError(
-            f"Cannot keep the archive's pages in a temporary file: {error.strerror or error}. "
-            "Make room, or set TMPDIR to a folder that has some."
-        ) from error

@@ -11,13 +11,14 @@ from datetime import UTC, datetime
 
 from logosdb.dom.limits import TOO_LARGE
 from logosdb.dom.sniffing import HEAD_BYTES, is_html
-from logosdb.ingest.archive.bodies import Body, Payload, Spool
+from logosdb.ingest.archive.bodies import Body, Payload
 from logosdb.ingest.archive.headers import HttpHead, read_http_head
 from logosdb.ingest.archive.limits import Budget
 from logosdb.ingest.archive.records import Record
 from logosdb.ingest.codings import BodyDecoder
 from logosdb.ingest.documents import REDIRECTS, WHOLE_REPLIES
 from logosdb.ingest.recorded import Fields, target_url
+from logosdb.ingest.spool import Spool
 from logosdb.urls import resolve
 
 NO_DATE = datetime.min.replace(tzinfo=UTC)
@@ -184,7 +185,7 @@ def _keep_html(
         elif decoder.damage:
             capture.flaw = f"is read as far as it goes: its {decoder.damage}"
     if body and not capture.body:
-        spool.drop_from(body.start)
+        spool.size = body.start
 
 
 def _spool_if_html(pieces: Iterator[bytes], content_type: str | None, spool: Spool) -> Body | None:

@@ -5,14 +5,15 @@ from dataclasses import replace
 from datetime import datetime
 
 from logosdb.ingest.archive.captures import NO_DATE, Capture, Reference
-from logosdb.ingest.documents import Document, Kind, Tally
+from logosdb.ingest.documents import Document, Kind
+from logosdb.skips import Skips
 from logosdb.urls import UrlKeys, without_fragment
 
 NO_ORIGINAL = "revisit whose original is in none of the files"
 SUPERSEDED = "another capture of the URL is used"
 
 
-def latest_captures(captures: list[Capture], skipped: Tally) -> dict[str, Capture]:
+def latest_captures(captures: list[Capture], skipped: Skips) -> dict[str, Capture]:
     """Each capture is either returned or counted in `skipped`."""
     captures = sorted(captures, key=lambda capture: (capture.date, capture.number))
     _resolve_revisits(captures)

@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from logosdb.errors import SourceError
-from logosdb.ingest.archive.bodies import Spool
 from logosdb.ingest.archive.captures import Capture, read_capture
 from logosdb.ingest.archive.containers import ZIP_ERRORS, Part, Seeds, Unreadable, parts_of
 from logosdb.ingest.archive.limits import MAX_FAULTS, Budget, FileLimitError
 from logosdb.ingest.archive.methods import Methods, Request, read_request
 from logosdb.ingest.archive.records import Fault, Record, RecordReader
-from logosdb.ingest.documents import Tally
 from logosdb.ingest.recorded import Fields, name_of, parse_fields, target_url
+from logosdb.ingest.spool import Spool
+from logosdb.skips import Skips
 
 _FIELDS_BYTES = 64 * 1024
 _OTHER_TYPES = ("conversion", "continuation")
@@ -43,7 +43,7 @@ Item = Capture | Request | Info | Note | Skip
 class Collection:
     spool: Spool
     seen: int = 0
-    skipped: Tally = field(default_factory=Tally)
+    skipped: Skips = field(default_factory=Skips)
     captures: list[Capture] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
     seeds: list[str] = field(default_factory=list)

@@ -8,7 +8,6 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from logosdb.errors import SourceError
-from logosdb.ingest.archive.bodies import Spool
 from logosdb.ingest.archive.captures import Capture
 from logosdb.ingest.archive.choosing import document_of, latest_captures, share_latest_bodies
 from logosdb.ingest.archive.collection import Collection
@@ -16,6 +15,7 @@ from logosdb.ingest.documents import Document, Kind, Reading
 from logosdb.ingest.host_sites import Host, Redirects, divide
 from logosdb.ingest.options import SourceOptions
 from logosdb.ingest.recorded import Fields, name_of, target_url
+from logosdb.ingest.spool import Spool
 from logosdb.progress import Progress
 from logosdb.urls import host_of
 
@@ -33,7 +33,6 @@ def read_archives(
     with closing(Spool()) as spool:
         collection = Collection(spool)
         _read_files(collection, files, progress)
-        spool.flush()
         yield _reading(collection, source_of_archives(files), options)
 
 

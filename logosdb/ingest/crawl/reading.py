@@ -17,7 +17,7 @@ from logosdb.ingest.crawl.visit import Visit
 from logosdb.ingest.crawl.wording import counted, same_command
 from logosdb.ingest.documents import Document, Kind, Reading, SiteSource
 from logosdb.ingest.options import CrawlOptions, SourceOptions
-from logosdb.ingest.spool import Spool, spooling
+from logosdb.ingest.spool import Spool
 from logosdb.parallel import Workers, cores
 from logosdb.progress import Progress
 
@@ -38,7 +38,7 @@ def read_crawl(
     """Crawl, or go on with an unfinished crawl. Bodies can be read until the context ends."""
     validate(crawl)
     source, login = source_of(start_url), Login(start_url, crawl)
-    with closing(Journal(state_folder, source, login.names)) as journal, spooling() as spool:
+    with closing(Journal(state_folder, source, login.names)) as journal, closing(Spool()) as spool:
         journal.open(crawl.fresh, _limits(crawl))
         try:
             yield _crawl(source, options, crawl, login, journal, spool, progress)

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from typing import get_args
 from xml.etree.ElementTree import Element
 
-from logosdb.ingest.documents import Tally
 from logosdb.ingest.gxl.content import read_content, read_rule, read_segments
 from logosdb.ingest.gxl.parsing import GxlError
-from logosdb.ingest.gxl.spool import Place, Spool, WrittenLink
+from logosdb.ingest.gxl.spool import JoinTables, Place, WrittenLink
 from logosdb.ingest.gxl.values import Attributes, name_of, type_name
+from logosdb.ingest.spool import Spool
+from logosdb.skips import Skips
 from logosdb.store.engine import Row
 from logosdb_schema.hypertext import FRAME_TAGS, LINK_TYPES, Page, Region, Url, UrlState
 
@@ -36,16 +37,16 @@ class WrittenNode:
     title: str | None = None
     path: str | None = None
     content: int = 0
-    """The spool's ticket."""
+    """Its place in the spool."""
     dom_nodes: int = 0
     segments: int | None = None
     evidence: list[str] | None = None
 
 
 class WrittenGraph:
-    def __init__(self, element: Element, spool: Spool, skipped: Tally) -> None:
+    def __init__(self, element: Element, spool: Spool, tables: JoinTables, skipped: Skips) -> None:
         self.element = element
-        self.spool = spool
+        self.spool, self.tables = spool, tables
         self.nodes: list[WrittenNode] = []
         self.compounds: list[Attributes] = []
         self.rules: list[Row] = []
@@ -59,7 +60,7 @@ class WrittenGraph:
         self.faults: list[GxlError] = []
         """The first fault of a link. It matters only if this is a hypertext graph at all."""
         self._attrs: list[Element] = []
-        spool.start_graph()
+        tables.start_graph()
 
     @property
     def attributes(self) -> Attributes:
@@ -81,17 +82,17 @@ class WrittenGraph:
         elif uri is None and kind == "rule" and attributes.get("Uses") is not None:
             self.rules.append(read_rule(attributes))
         elif uri is None and kind == "anchor":
-            self.spool.add_place(_anchor(part, attributes, None))
+            self.tables.add_place(_anchor(part, attributes, None))
         elif uri is None and kind != "url":
             self.skipped.add("node without a URI", own)
             self.other_nodes += 1
             self.other_attributes.update(attributes.names())
             for each in part.iter("node"):
-                self.spool.add_place(Place(each.get("id", ""), None))
+                self.tables.add_place(Place(each.get("id", ""), None))
         else:
             self.unknown_attributes.update(attributes.unknown())
             state = attributes.word("State", (*URL_STATES, "redirect"))
-            self.spool.add_place(Place(own or f" {len(self.nodes)}", len(self.nodes)))
+            self.tables.add_place(Place(own or f" {len(self.nodes)}", len(self.nodes)))
             if state or kind == "url":
                 node = WrittenNode(own, uri or "", "url", attributes.stored(Url), state)
                 node.redirect = attributes.text("RedirectID")
@@ -110,17 +111,17 @@ class WrittenGraph:
             if graph.get("role") == "dom":
                 dom = graph
             elif graph.get("role") == "segments":
-                node.segments = self.spool.keep(read_segments(graph))
+                node.segments = self.spool.put(read_segments(graph))
             else:
                 for inner in graph.iter("node"):
                     if inner.get("id"):
                         its = Attributes(inner)
                         self.unknown_attributes.update(its.unknown())
-                        self.spool.add_place(_anchor(inner, its, len(self.nodes)))
+                        self.tables.add_place(_anchor(inner, its, len(self.nodes)))
                 for link in (*graph.iter("edge"), *graph.iter("rel")):
                     self._add_link(link)
         content = read_content(attributes, dom)
-        node.content, node.dom_nodes = self.spool.keep(content), content.dom_nodes
+        node.content, node.dom_nodes = self.spool.put(content), content.dom_nodes
 
     def _add_link(self, part: Element) -> None:
         self.links += 1
@@ -138,7 +139,7 @@ class WrittenGraph:
                 attributes.text("Via"),
             )
             for ends in _ends(part):
-                self.spool.add_link(WrittenLink._make((name_of(part), *ends, *rest)))
+                self.tables.add_link(WrittenLink._make((name_of(part), *ends, *rest)))
         except GxlError as error:
             self.faults = self.faults or [error]
 

@@ -24,7 +24,7 @@ def settle_kinds(graph: WrittenGraph, root_id: str) -> None:
         return
     sources: set[int | None] = set()
     types: dict[int | None, str] = {}
-    for link in graph.spool.links():
+    for link in graph.tables.links():
         sources.add(link.source)
         if link.type and types.get(link.target) in (None, *URL_STATES):
             types[link.target] = link.type

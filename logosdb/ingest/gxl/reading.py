@@ -7,17 +7,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from logosdb.errors import SourceError
-from logosdb.ingest.documents import Tally
 from logosdb.ingest.gxl.graphs import WrittenGraph
 from logosdb.ingest.gxl.parsing import GxlError, read_parts
 from logosdb.ingest.gxl.sites import GxlSite
-from logosdb.ingest.gxl.spool import Spool
+from logosdb.ingest.gxl.spool import JoinTables
 from logosdb.ingest.gxl.values import name_of
-from logosdb.ingest.sources import MAX_SITE_NAME
+from logosdb.ingest.spool import Spool
 from logosdb.progress import Progress
-from logosdb.store.sites import as_text
+from logosdb.skips import Skips
+from logosdb.store.sites import MAX_SITE_NAME, as_text
 from logosdb.urls import UrlKeys
-from logosdb_schema.rows import Skipped, SourceSummary
+from logosdb_schema.rows import SourceSummary
 
 _NAMED_ATTRIBUTES = 5
 
@@ -27,18 +27,12 @@ class GxlFile:
     source: str
     sites: list[GxlSite] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
-    skipped: Tally = field(default_factory=Tally)
+    skipped: Skips = field(default_factory=Skips)
 
     def summary(self) -> SourceSummary:
         pages = sum(len(site.nodes) for site in self.sites)
-        skipped = [
-            Skipped(reason=reason, count=count, examples=self.skipped.examples.get(reason, []))
-            for reason, count in sorted(self.skipped.counts.items(), key=lambda item: -item[1])
-        ]
-        seen = pages + sum(entry["count"] for entry in skipped)
-        return SourceSummary(
-            source=self.source, unit="page nodes", seen=seen, pages=pages, skipped=skipped
-        )
+        seen = pages + sum(self.skipped.counts.values())
+        return self.skipped.summary(self.source, "page nodes", seen, pages)
 
 
 def read_gxl(path: Path, spool: Spool, keys: UrlKeys, progress: Progress) -> GxlFile:
@@ -48,9 +42,10 @@ def read_gxl(path: Path, spool: Spool, keys: UrlKeys, progress: Progress) -> Gxl
     base_url = f"http://{stem[:60] or 'site'}.localhost/"
     others: list[WrittenGraph] = []
     graph = None
+    tables = JoinTables()
     try:
         for element, part in read_parts(path, progress):
-            graph = graph or WrittenGraph(element, spool, file.skipped)
+            graph = graph or WrittenGraph(element, spool, tables, file.skipped)
             if part is not None:
                 graph.add(part)
                 continue
@@ -67,6 +62,8 @@ def read_gxl(path: Path, spool: Spool, keys: UrlKeys, progress: Progress) -> Gxl
         _check_names(file.sites)
     except GxlError as error:
         raise SourceError(f"Cannot load {path}: {error}. Nothing was stored.") from error
+    finally:
+        tables.close()
     file.warnings += [
         f"In {path}, {name_of(other.element)} was left out: none of its nodes has a URI."
         for other in others

@@ -1,10 +1,11 @@
 """A graph that has been read becomes a site: what the file leaves out is filled in."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator, Mapping
 from dataclasses import fields
 from itertools import groupby
 from os.path import commonprefix
+from typing import Any
 from urllib.parse import unquote
 
 from logosdb.ingest.gxl.content import Content
@@ -42,7 +43,7 @@ class GxlSite:
         self.parents: dict[int, tuple[int, int]] = {}
         """For each target of a kernel link, its parent and the link's order."""
         self.stated_types: Counter[str] = Counter()
-        self.lost_links = 0
+        self.lost_links, self.link_count = 0, graph.links
         self.missing_anchors: set[str] = set()
         self._spool, self._keys = graph.spool, keys
 
@@ -53,6 +54,7 @@ class GxlSite:
         self.nodes = [node for node in graph.nodes if node.kind == "page"]
         if not self.nodes:
             raise GxlError("all its nodes with a URI are link targets, and none is a page")
+        self.dom_nodes = sum(node.dom_nodes for node in self.nodes)
         places = iter(range(len(self.nodes)))
         self._targets = [next(places) if n.kind == "page" else self._url(n) for n in graph.nodes]
         self._by_id = {node.id: it for node, it in zip(graph.nodes, self._targets, strict=True)}
@@ -62,7 +64,7 @@ class GxlSite:
             if isinstance(url, NewUrl)
         ]
         self._links: dict[int, int] = {}
-        for owner, links in groupby(graph.spool.links(), lambda link: link.source):
+        for owner, links in groupby(graph.tables.links(), lambda link: link.source):
             self._add_links(None if owner is None else self._targets[owner], links)
 
         self.root = self._page(root_id, "RootID") if root_id else self._top_of_kernel()
@@ -119,7 +121,7 @@ class GxlSite:
                 self.stated_types[link.type] += 1
             links.append(self._new_link(link, target))
         if isinstance(page, int):
-            self._links[page] = self._spool.keep(list(map(tuple, links)))
+            self._links[page] = self._spool.put(list(map(tuple, links)))
 
     def _new_link(self, link: JoinedLink, target: Target) -> NewLink:
         is_anchored = link.anchor is not None and isinstance(target, int)
@@ -165,21 +167,42 @@ class GxlSite:
         self.parents, self.compounds = {}, []
         self.stated_types.clear()
 
-    def pages(self) -> Iterator[NewPage]:
-        for node, path in zip(self.nodes, self.paths, strict=True):
-            content: Content = self._spool.fetch(node.content)
-            yield NewPage(
-                **self._address(node),
-                path=path,
-                title=node.title,
-                data=content.data,
-                encoding=content.encoding,
-                is_xml=False,
+    def page(self, place: int) -> NewPage:
+        node = self.nodes[place]
+        content: Content = self._spool.get(node.content)
+        return NewPage(
+            **self._address(node),
+            path=self.paths[place],
+            title=node.title,
+            data=content.data,
+            encoding=content.encoding,
+            is_xml=False,
+        )
+
+    def page_named(self, name: str) -> int | None:
+        url = resolve(name, self.scope)
+        pages = enumerate(zip(self.nodes, self.paths, strict=True))
+        return next((at for at, (node, path) in pages if name == path or url == node.uri), None)
+
+    def kernel_of(self, ids: list[int], root: int) -> dict[int, tuple[int, int]]:
+        """`parents`, for pages that were stored under these ids."""
+        return {
+            ids[child]: (ids[parent], order)
+            for child, (parent, order) in self.parents.items()
+            if child != root
+        }
+
+    def retyped_links(self, name: str, stored: Mapping[Any, int]) -> Iterator[str]:
+        """A warning, where the stored links' types are not those of the file."""
+        if changed := sum(max(0, n - stored[kind]) for kind, n in self.stated_types.items()):
+            yield (
+                f"At least {changed:,} link(s) of {name!r} have another type than the file"
+                " gives them, since a link's type follows from the kernel."
             )
 
-    def links(self) -> Iterator[list[NewLink]]:
+    def links(self) -> Generator[list[NewLink], None, None]:
         for page in range(len(self.nodes)):
-            links = self._spool.fetch(self._links[page]) if page in self._links else []
+            links = self._spool.get(self._links[page]) if page in self._links else []
             yield list(map(NewLink._make, links))
 
     def other_urls(self) -> list[tuple[NewUrl, Target | None]]:
@@ -192,7 +215,7 @@ class GxlSite:
     def content(self, ids: list[int]) -> SiteContent:
         """Segments and compounds, for pages that were stored under these ids."""
         segments: dict[int, list[Segment]] = {
-            page_id: self._spool.fetch(node.segments)
+            page_id: self._spool.get(node.segments)
             for page_id, node in zip(ids, self.nodes, strict=True)
             if node.segments is not None
         }

@@ -1,12 +1,11 @@
-"""Where the bulk of a GXL file waits until it is stored: a temporary SQLite database.
+"""Joining a GXL graph's links to its nodes, in a temporary SQLite database.
 
 GXL allows nodes and links in any order, so their ids are joined on disk, and not in memory.
 """
 
-import pickle
 import sqlite3
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from logosdb.ingest.gxl.parsing import GxlError
 
@@ -63,7 +62,6 @@ class JoinedLink(NamedTuple):
 _TABLES = f"""
     PRAGMA journal_mode = OFF;
     PRAGMA cache_size = -50000;
-    CREATE TABLE kept (value);
     CREATE TABLE places ({", ".join(Place._fields)}, PRIMARY KEY (id)) WITHOUT ROWID;
     CREATE TABLE links ({", ".join(f'"{name}"' for name in WrittenLink._fields)});
 """
@@ -84,8 +82,8 @@ _JOINED = """
 """
 
 
-class Spool:
-    """Holds the places and links of one graph at a time, and kept values until it is closed."""
+class JoinTables:
+    """Holds the places and links of one graph at a time."""
 
     def __init__(self) -> None:
         self._db = sqlite3.connect("")
@@ -93,14 +91,6 @@ class Spool:
 
     def close(self) -> None:
         self._db.close()
-
-    def keep(self, value: object) -> int:
-        """Returns the ticket for `fetch`."""
-        return self._db.execute("INSERT INTO kept VALUES (?)", [pickle.dumps(value)]).lastrowid or 0
-
-    def fetch(self, ticket: int) -> Any:
-        (row,) = self._db.execute("SELECT value FROM kept WHERE rowid = ?", [ticket])
-        return pickle.loads(row[0])
 
     def start_graph(self) -> None:
         self._db.execute("DELETE FROM places")

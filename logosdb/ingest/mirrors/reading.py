@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import fields, replace
 from pathlib import Path
 
-from logosdb.ingest.documents import Document, Kind, Reading, SiteSource, Tally
+from logosdb.ingest.documents import Document, Kind, Reading, SiteSource
 from logosdb.ingest.host_sites import Host, Redirects, divide
 from logosdb.ingest.mirrors.httrack import find_httrack_mirror
 from logosdb.ingest.mirrors.httrack_cache import CACHE
@@ -13,6 +13,7 @@ from logosdb.ingest.mirrors.mirror import File, Mirror, MirrorSite
 from logosdb.ingest.mirrors.wget import find_wget_mirror
 from logosdb.ingest.options import SourceOptions
 from logosdb.ingest.recorded import name_of
+from logosdb.skips import Skips
 from logosdb.urls import Scope, folder_of, host_of, origin_of
 
 
@@ -52,7 +53,7 @@ def read_mirror(top: Path, files: list[File], options: SourceOptions, reading: R
     return True
 
 
-def _by_url(mirror: Mirror, skipped: Tally) -> dict[str, Document]:
+def _by_url(mirror: Mirror, skipped: Skips) -> dict[str, Document]:
     documents: dict[str, Document] = {}
     for place, document in sorted(mirror.documents.items()):
         if document.url in documents:

@@ -41,9 +41,11 @@ _BY_NAME = {kind.name: kind for kind in RELATIONSHIPS}
 @contextmanager
 def keeping_additions(store: Store, run: Run, owner: Owner, kinds: Kinds) -> Iterator[None]:
     """Around a block that replaces the nodes or relationships of `kinds`."""
-    detach(store, run, owner, kinds)
+    if kinds:
+        detach(store, run, owner, kinds)
     yield
-    attach(store, run, owner, kinds)
+    if kinds:
+        attach(store, run, owner, kinds)
 
 
 def detach(store: Store, run: Run, owner: Owner, kinds: Kinds) -> None:

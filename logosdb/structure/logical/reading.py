@@ -1,21 +1,20 @@
 """Reading the signs of all a site's pages, and giving their links regions."""
 
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
 from itertools import chain, repeat, tee
 
-from logosdb.dom.tree import Source
 from logosdb.parallel import ordered_map
 from logosdb.progress import Progress
 from logosdb.store.batches import PAGES, ROWS, batches
 from logosdb.store.details import set_regions
 from logosdb.store.engine import Run
-from logosdb.store.packing import unpack
-from logosdb.store.pages import StoredPage, read_pages, read_sources
+from logosdb.store.pages import StoredPage, read_sources
 from logosdb.store.records import NewLink, NewPage
 from logosdb.structure.logical.signs import Job, Signs, read_signs
-from logosdb.template.learning import learn_template
+from logosdb.template.learning import learn_template, sample_of, template_of, without_giants
+from logosdb.template.template import Template
 
 _TARGETS = (
     "UNWIND $ids AS id MATCH (a:LogosPage {id: id}) MATCH (a)-[l:LINKS_TO]->(b:LogosPage)"
@@ -27,9 +26,8 @@ _WORTH_WORKERS = 400
 def read_stored(run: Run, pages: Sequence[StoredPage], progress: Progress) -> dict[int, Signs]:
     """By page id. Also sets the regions of the stored links."""
     signs: dict[int, Signs] = {}
-    each = zip(
-        (page.id for page in pages), _read(run, pages, _stored_jobs(run, pages)), strict=True
-    )
+    read = _read(learn_template(run, pages), _stored_jobs(run, pages), len(pages))
+    each = zip((page.id for page in pages), read, strict=True)
     # Regions are stored while further pages are being read.
     for batch in batches(each, ROWS * 2, lambda read: len(read[1].regions) + 1):
         set_regions(run, ((page, shown.regions) for page, shown in batch))
@@ -38,44 +36,48 @@ def read_stored(run: Run, pages: Sequence[StoredPage], progress: Progress) -> di
     return signs
 
 
-class Ahead:
+class SignReader:
     """Reads the pages of an ingest before their links are stored.
 
     Writing a link with its region costs far less than setting that afterwards.
     """
 
-    def __init__(self, run: Run, site_id: int, ids: Sequence[int]) -> None:
-        self._run, self._site_id, self._ids = run, site_id, ids
+    def __init__(
+        self, ids: Sequence[int], paths: Sequence[str], page: Callable[[int], NewPage]
+    ) -> None:
+        self._ids, self._page = ids, page
+        sample = sample_of(sorted(range(len(ids)), key=paths.__getitem__))
+        sources = without_giants([source for at in sample if (source := page(at).source())])
+        titles = (page(place).title for place in range(len(ids)))
+        self._template = template_of(sources, filter(None, titles))
         self.signs: dict[int, Signs] = {}
         """By page id, of the pages whose links have been given out."""
 
     def with_regions(
-        self, pages: Iterable[NewPage], links_by_page: Iterable[list[NewLink]]
+        self, links_by_page: Iterable[list[NewLink]]
     ) -> Generator[list[NewLink], None, None]:
-        """`pages` are stored already, under the `ids`."""
         early, late = tee(links_by_page)
-        jobs = map(self._job, self._ids, pages, early)
-        with closing(_read(self._run, read_pages(self._run, self._site_id), jobs)) as read:
+        jobs = map(self._job, range(len(self._ids)), early)
+        with closing(_read(self._template, jobs, len(self._ids))) as read:
             for page_id, links, signs in zip(self._ids, late, read, strict=True):
                 self.signs[page_id] = signs
                 regions = chain(signs.regions, repeat(None))
                 yield [NewLink(*link[:-1], next(regions)) for link in links]
 
-    def _job(self, page_id: int, page: NewPage, links: list[NewLink]) -> Job:
+    def _job(self, place: int, links: list[NewLink]) -> Job:
         targets = {
             order: self._ids[link.target]
             for order, link in enumerate(links)
             if isinstance(link.target, int)
         }
-        source = Source(unpack(page.data), page.encoding, page.is_xml)
-        return Job(page_id, page.url, source, targets)
+        page = self._page(place)
+        source = page.source()
+        assert source is not None
+        return Job(self._ids[place], page.url, source, targets)
 
 
-def _read(
-    run: Run, pages: Sequence[StoredPage], jobs: Iterable[Job]
-) -> Generator[Signs, None, None]:
-    read = partial(read_signs, learn_template(run, pages))
-    return ordered_map(read, jobs, is_large=len(pages) >= _WORTH_WORKERS)
+def _read(template: Template, jobs: Iterable[Job], count: int) -> Generator[Signs, None, None]:
+    return ordered_map(partial(read_signs, template), jobs, is_large=count >= _WORTH_WORKERS)
 
 
 def _stored_jobs(run: Run, pages: Sequence[StoredPage]) -> Iterator[Job]:

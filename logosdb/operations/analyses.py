@@ -8,9 +8,10 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from logosdb.errors import LogosError, NotFoundError
-from logosdb.methods.categories import classifier_for, read_or_cut
-from logosdb.methods.corpus import DatabaseCorpus, measure_pages
-from logosdb.progress import Progress, no_progress
+from logosdb.operations import corpus
+from logosdb.operations.categories import classifier_for, read_or_cut
+from logosdb.operations.context import Context
+from logosdb.progress import no_progress
 from logosdb.store.analyses import EXTRACT, read_analyses, stored_commands, write_analysis
 from logosdb.store.engine import Row
 from logosdb.store.measures import write_measures
@@ -18,7 +19,6 @@ from logosdb.store.models import read_models
 from logosdb.store.pages import NoContentError, PageFinder, StoredPage, read_pages
 from logosdb.store.segments import SiteContent, read_categories, read_segments, write_content
 from logosdb.store.sites import StoredSite, read_sites
-from logosdb.store.store import Store
 from logosdb.store.subgraphs import expand
 from logosdb.store.wrappers import pages_with_records, read_definition
 from logosdb_schema.measures import Aspect
@@ -32,8 +32,8 @@ _OF_CORPUS = ("regions text", "regions markup", "grammar")
 class Analyses:
     """Make it while the old copy is there."""
 
-    def __init__(self, store: Store, old: StoredSite | None, progress: Progress) -> None:
-        self._store, self._progress = store, progress
+    def __init__(self, context: Context, old: StoredSite | None) -> None:
+        self._context, self._store, self._progress = context, context.store, context.progress
         self._options: dict[str, Row] = {}
         self._categories: dict[tuple[str, str | None], list[str]] = {}
         """By path and heading, where it is not known what gave them."""
@@ -70,15 +70,15 @@ class Analyses:
 
     def _infer_pages(self, old: StoredSite, name: str) -> Row:
         """A wrapper had run on all pages, unless it finds records on more than have them."""
+        from logosdb.operations import wrappers
         from logosdb.wrappers.extraction import new_tally
-        from logosdb.wrappers.storing import SitePages, read_wrapper
 
         store = self._store
         paths, finder = pages_with_records(store.run, old.id, name), PageFinder(store.run, old)
         with suppress(NotFoundError, NoContentError):
-            wrapper = read_wrapper(store, name)
-            tally = new_tally(wrapper._definition)
-            list(SitePages(store, finder, no_progress).rows(wrapper, finder.pages, tally))
+            definition = wrappers.read_wrapper(self._context, name).definition
+            tally = new_tally(definition)
+            list(wrappers.records(self._context, finder, definition, finder.pages, tally))
             if {*tally.matched} <= {*paths}:
                 return {"paths": None}
         return {"paths": paths}
@@ -131,8 +131,8 @@ class Analyses:
         if command == "expand":
             expand(store, pages, self._progress)
         elif command == "metrics":
-            measured = measure_pages(store.run, pages, options.get("types", ()), self._progress)[1]
-            write_measures(store.run, {page.id: found for page, found in measured.items()})
+            measures = corpus.measure(self._context, pages, options.get("types", ()))
+            write_measures(store.run, measures.by_id())
         elif command.startswith(EXTRACT):
             yield from self._extract(command.removeprefix(EXTRACT), options, finder, pages)
             return
@@ -150,7 +150,7 @@ class Analyses:
     def _cut(self, command: str, options: Row, pages: Sequence[StoredPage]) -> SiteContent:
         if command == "classify":
             return classifier_for(self._store, options)(self._store.run, pages, self._progress)
-        return SiteContent(read_or_cut(self._store, pages, self._progress))
+        return SiteContent(read_or_cut(self._context, pages))
 
     def _carried(self, pages: Sequence[StoredPage], replacement: Replacement) -> SiteContent:
         from logosdb.content.compounds import find_compounds
@@ -159,7 +159,7 @@ class Analyses:
         known = {(path_of(path), heading): it for (path, heading), it in self._categories.items()}
         segments = {
             page: [replace(it, categories=known.get((paths[page], it.heading), [])) for it in found]
-            for page, found in read_or_cut(self._store, pages, self._progress).items()
+            for page, found in read_or_cut(self._context, pages).items()
         }
         categories = {
             page: sorted({name for segment in found for name in segment.categories or ()})
@@ -170,25 +170,23 @@ class Analyses:
     def _extract(
         self, name: str, options: Row, finder: PageFinder, pages: Sequence[StoredPage]
     ) -> Iterator[str]:
+        from logosdb.operations import wrappers
         from logosdb.wrappers.extraction import new_tally, report_on
-        from logosdb.wrappers.storing import SitePages
         from logosdb.wrappers.wrapper import Wrapper
 
         run = self._store.run
         text = options.get("wrapper") or read_definition(run, name)
-        wrapper = Wrapper._from_json(text, f"The wrapper {name!r}")
-        site, tally = SitePages(self._store, finder, self._progress), new_tally(wrapper._definition)
-        rows = list(site.rows(wrapper, pages, tally))
-        site.write(run, wrapper, pages, rows, options["paths"])
-        if options["paths"] is None and report_on(wrapper._definition, tally)["drift"]:
+        wrapper = Wrapper.from_json(text, f"The wrapper {name!r}")
+        context, site, tally = self._context, finder.site.name, new_tally(wrapper.definition)
+        rows = list(wrappers.records(context, finder, wrapper.definition, pages, tally))
+        wrappers.write_records(context, run, site, wrapper, pages, rows, options["paths"])
+        if options["paths"] is None and report_on(wrapper.definition, tally)["drift"]:
             yield f"The wrapper {name!r} has drifted. `logosdb extract {name} --check` tells how."
 
 
-def repeat_on_corpus(
-    store: Store, sites: Sequence[str], progress: Progress
-) -> dict[str, list[str]]:
+def repeat_on_corpus(context: Context, sites: Sequence[str]) -> dict[str, list[str]]:
     """What compares sites, once all `sites` are stored. Returns what to tell the user of each."""
-    run, database = store.run, DatabaseCorpus(store, progress)
+    run = context.run
     notes: dict[str, list[str]] = {}
     for command in _OF_CORPUS:
         done: set[str] = set()
@@ -196,23 +194,23 @@ def repeat_on_corpus(
             if name in done or not (options := read_analyses(run, name).get(command)):
                 continue
             # A site that has since been compared with others is no longer one of these.
-            corpus = [
+            members = [
                 site.name
                 for site in read_sites(run)
                 if site.name in options["sites"]
                 and read_analyses(run, site.name).get(command, options) == options
             ]
-            done.update(corpus)
+            done.update(members)
             try:
                 if command == "grammar":
-                    database.grammar(corpus, store=True)
+                    corpus.grammar(context, members, store=True)
                 else:
                     on: Aspect = "text" if command.endswith("text") else "markup"
-                    database.regions(corpus, on=on, groups=options.get("groups"), store=True)
+                    corpus.regions(context, members, on, options.get("groups"), store=True)
                 note = _success([command])
             except LogosError as error:
                 note = _failure(command, error)
-            for member in corpus:
+            for member in members:
                 notes.setdefault(member, []).append(note)
     return notes
 

@@ -1,1 +1,0 @@
-"""The methods of `Database` and `Site`, by topic. Each imports its feature when it is called."""

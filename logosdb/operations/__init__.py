@@ -1,0 +1,40 @@
+"""What each method of `Database` and `Site` does, told from top to bottom.
+
+An operation takes the locks, calls one feature after another, and stores the result. Its module is
+imported on first use, as importing them all would take longer than a short command's work.
+"""
+
+from importlib import import_module
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+__all__ = [
+    "audit",
+    "build",
+    "categories",
+    "corpus",
+    "export",
+    "hierarchy",
+    "ingest",
+    "sites",
+    "wrappers",
+]
+
+if TYPE_CHECKING:
+    from logosdb.operations import (
+        audit,
+        build,
+        categories,
+        corpus,
+        export,
+        hierarchy,
+        ingest,
+        sites,
+        wrappers,
+    )
+else:
+
+    def __getattr__(name: str) -> ModuleType:
+        if name not in __all__:
+            raise AttributeError(name)
+        return import_module(f"{__name__}.{name}")

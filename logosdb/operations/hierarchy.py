@@ -1,0 +1,53 @@
+"""Deriving the kernel, and explaining a page's place in it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from logosdb.operations.categories import refresh_compounds
+from logosdb.operations.context import Context, Names
+from logosdb.store.sites import read_stats
+from logosdb_schema.content import Compound
+from logosdb_schema.hypertext import ParentOf
+
+if TYPE_CHECKING:
+    from logosdb_schema.explanations import Explanation
+
+
+def derive(
+    context: Context, sites: Names | None, kernel: str | None, root: str | None = None
+) -> list[str]:
+    from logosdb.structure.kernel import KERNELS, check_kernel, clear_kernel, derive
+
+    check_kernel(kernel or "bfs")
+    names = (context.names_with_content if kernel == "logical" else context.site_names)(sites)
+    with context.saving_once():
+        for name in names:
+            with context.store.writing(name):
+                finder = context.finder(name)
+                site, page_ids = finder.site, [page.id for page in finder.pages]
+                top = finder.root if root is None else finder.find(root)
+                kind = kernel or (site.kernel if site.kernel in KERNELS else "bfs")
+                with context.changing(site, [ParentOf, Compound]) as run:
+                    clear_kernel(run, page_ids)
+                    derive(run, site.id, page_ids, top.id, context.progress, kernel=kind)
+                    refresh_compounds(context.store, run, site)
+    return names
+
+
+def explain(context: Context, name: str, page: str) -> Explanation:
+    from logosdb.structure.explaining import Explainer
+
+    return context.read(name, lambda finder: Explainer(context.run, finder).explain(page))
+
+
+def tree_notes(context: Context, name: str) -> list[str]:
+    from logosdb.structure.flattening import flattening_notes
+
+    def notes() -> list[str]:
+        site, run = context.site(name), context.run
+        return (
+            flattening_notes(run, site.id, read_stats(run, site.id)) if site.kernel == "bfs" else []
+        )
+
+    return context.store.read(notes, [name])

@@ -1,0 +1,175 @@
+"""An ingest from top to bottom: read and check every source, then store and derive each site."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, closing
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING, Any, cast
+
+from logosdb.errors import LogosError, warn
+from logosdb.files import temporary_folder
+from logosdb.ingest.claims import Claims
+from logosdb.ingest.new_sites import NewSite, NewSites
+from logosdb.ingest.pipeline import ParsedSite
+from logosdb.ingest.sources import sort_sources
+from logosdb.ingest.spool import Spool
+from logosdb.ingest.summary import replacement_notes
+from logosdb.operations.analyses import Analyses, repeat_on_corpus
+from logosdb.operations.context import Context
+from logosdb.progress import reported
+from logosdb.store.copies import SiteCopy
+from logosdb.store.details import set_details, set_evidence
+from logosdb.store.embedded_size import warn_if_large
+from logosdb.store.pages import read_pages
+from logosdb.store.replacing import replacing
+from logosdb.store.rules import write_rules
+from logosdb.store.segments import write_content
+from logosdb.store.sites import read_stats
+from logosdb.store.subgraphs import write_subgraphs
+from logosdb.structure.flattening import flattening_notes
+from logosdb.structure.kernel import check_kernel, derive, impose
+from logosdb.structure.roots import widest_reaching
+from logosdb_schema.hypertext import Page, Site
+from logosdb_schema.rows import IngestSummary, SiteSummary
+
+if TYPE_CHECKING:
+    from logosdb.ingest.gxl.sites import GxlSite
+
+AUTO_DOM_NODES = 200_000
+
+
+def ingest(
+    context: Context, sources: Sequence[str | os.PathLike[str]], options: Mapping[str, Any]
+) -> IngestSummary:
+    store = context.store
+    check_kernel(options.get("kernel") or "bfs")
+    wanted = sort_sources(sources, options)
+    store.exists()  # fail on a bad database now, and not after the crawl
+    claims = Claims(store, bool(options.get("replace")))
+    try:
+        with ExitStack() as stack:
+            new = NewSites(claims, stack.enter_context(closing(Spool())), context.progress)
+            if wanted.graphs:
+                new.add_gxl(wanted)
+            readings = list(wanted.read(stack, store, claims.claim, context.progress))
+            new.add_readings(readings)
+            if any(reading.is_private for reading, _ in readings):
+                store.engine.keep_private()
+            _store_all(context, new)
+            for reading, _ in readings:
+                if reading.finish:
+                    reading.finish()
+    except (OSError, sqlite3.OperationalError) as error:
+        raise LogosError(
+            f"Cannot go on: {getattr(error, 'strerror', None) or error}. Check the room in"
+            f" {temporary_folder()}, or set TMPDIR to another folder."
+        ) from error
+    for message in new.summary["warnings"]:
+        warn(message)
+    return new.summary
+
+
+def _store_all(context: Context, new: NewSites) -> None:
+    is_small = sum(site.graph.dom_nodes for site in new.sites) <= AUTO_DOM_NODES
+    choices = (site.settings.of_source().dom for site in new.sites)
+    sites = [
+        (site, dom == "all" or (dom == "auto" and is_small))
+        for site, dom in zip(new.sites, choices, strict=True)
+    ]
+    if context.store.engine.commits_at_end:  # now, as memory may run out before the end
+        warn_if_large(sum(it.graph.link_count + it.graph.dom_nodes * dom for it, dom in sites))
+    with context.store.writing(create=True):
+        stored = [_store(context, new, site, with_dom) for site, with_dom in sites]
+        notes = repeat_on_corpus(context, [site.name for site in new.sites])
+    for summary in stored:
+        summary["notes"] += notes.get(summary["site"], [])
+    new.summary["sites"] = stored
+
+
+def _store(context: Context, new: NewSites, site: NewSite, with_dom: bool) -> SiteSummary:
+    store, run, graph, settings = context.store, context.run, site.graph, site.settings
+    properties = {
+        "name": site.name,
+        "source": site.source,
+        "scope": site.scope,
+        "complete": site.complete,
+        "ingested_at": datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
+    }
+    with store.writing(site.name):
+        old = new.claims.claim(site.name, site.source, complete=site.is_whole)
+        analyses = Analyses(context, old)
+        with replacing(store, properties, old, graph.paths) as replacement:
+            copy = replacement.copy
+            root = _fill(context, copy, site)
+            with_dom = with_dom and _add_subgraphs(context, copy, site)
+            settings.write(run, copy.id, is_whole=site.is_whole)
+            repeated = analyses.repeat(replacement, with_dom=settings.of_source().dom != "none")
+        stats = read_stats(run, copy.id)
+        flattened = flattening_notes(run, copy.id, stats)
+    summary = SiteSummary(
+        site=site.name,
+        root=graph.page(root).url,
+        root_guessed=site.root is None,
+        pages=stats["pages"],
+        reached=stats["reached"],
+        links=stats["links"],
+        complete=site.complete,
+        dom=with_dom,
+        replaced=old is not None,
+        notes=settings.notes() + replacement_notes(replacement) + repeated + flattened,
+    )
+    if settings.reused:
+        summary["reused"] = settings.reused
+    if site.stale_pages:
+        summary["stale"] = site.stale_pages
+    if gxl := _from_gxl(site):
+        summary["without_content"] = sum(not node.dom_nodes for node in gxl.nodes)
+        new.summary["warnings"] += gxl.retyped_links(site.name, stats["links"])
+    return summary
+
+
+def _fill(context: Context, copy: SiteCopy, site: NewSite) -> int:
+    """Store the pages and the links, and derive the kernel. Returns the root's place."""
+    run, progress, graph, gxl = context.run, context.progress, site.graph, _from_gxl(site)
+    copy.add_pages(reported(progress, "Storing pages", site.pages(), len(graph.paths)))
+    ids, kernel = copy.page_ids, site.kernel or "bfs"
+    links, signs = graph.links(), None
+    if kernel == "logical" and not gxl:
+        from logosdb.structure.logical.reading import SignReader
+
+        reader = SignReader(ids, graph.paths, graph.page)
+        links, signs = reader.with_regions(links), reader.signs
+    with closing(links):
+        copy.add_links(reported(progress, "Storing links", links, len(ids)))
+    copy.add_urls(graph.other_urls())
+    root = site.root
+    if root is None:
+        root = ids.index(widest_reaching(run, dict(zip(ids, graph.paths, strict=True))))
+    if gxl and gxl.stated_types:
+        impose(run, copy.id, ids, ids[root], kernel, gxl.kernel_of(ids, root), progress)
+        set_evidence(run, zip(ids, (node.evidence for node in gxl.nodes), strict=True))
+        if site.kernel is None and any(p.level != p.depth for p in read_pages(run, copy.id)):
+            set_details(run, Site, {copy.id: {"kernel": "logical"}})
+    else:
+        derive(run, copy.id, ids, ids[root], progress, kernel=kernel, signs=signs)
+    if gxl:
+        write_content(context.store, run, copy.id, site.name, gxl.content(ids))
+        write_rules(context.store, run, copy.id, site.name, gxl.rules)
+        set_details(run, Site, {copy.id: gxl.stored})
+        set_details(run, Page, dict(zip(ids, gxl.computed(), strict=True)))
+    return root
+
+
+def _add_subgraphs(context: Context, copy: SiteCopy, site: NewSite) -> bool:
+    """Returns whether any page has content for one."""
+    sources = zip(copy.page_ids, (page.source() for page in site.pages()), strict=True)
+    with_content = ((key, source) for key, source in sources if source)
+    return bool(write_subgraphs(context.store, with_content, len(copy.page_ids), context.progress))
+
+
+def _from_gxl(site: NewSite) -> GxlSite | None:
+    """Such a site brings its own kernel, and what was computed for it."""
+    return None if isinstance(site.graph, ParsedSite) else cast("GxlSite", site.graph)

@@ -1,0 +1,141 @@
+"""Listing, counting and removing sites, their pages and their links."""
+
+from collections.abc import Iterator, Sequence
+
+from logosdb.errors import LogosError, NotFoundError
+from logosdb.operations.context import Context, Names
+from logosdb.store import subgraphs
+from logosdb.store.additions.detached import Owner, read_detached
+from logosdb.store.additions.transfer import attach
+from logosdb.store.analyses import write_page_analysis
+from logosdb.store.links import link_types, read_links, read_urls
+from logosdb.store.pages import PageFinder, StoredPage
+from logosdb.store.replacing import drop_site
+from logosdb.store.sites import count_pages, find_site, read_sites, read_stats
+from logosdb_schema.additions import DetachedRow
+from logosdb_schema.hypertext import LINK_TYPES, Element, Text
+from logosdb_schema.rows import LinkRow, PageRow, SiteRow, Stats
+
+
+def site_rows(context: Context) -> list[SiteRow]:
+    return context.store.read(
+        lambda: [
+            SiteRow(
+                site=site.name,
+                pages=count_pages(context.run, site.id)[0],
+                root=site.root,
+                scope=site.scope,
+                source=site.source,
+                kernel=site.kernel,
+                complete=site.complete,
+                ingested_at=site.ingested_at,
+            )
+            for site in read_sites(context.run)
+        ]
+    )
+
+
+def one_site(context: Context, name: str | None) -> str:
+    names = context.site_names(name)
+    if not names:
+        raise NotFoundError("The database has no site. Load one with `logosdb ingest SOURCE`.")
+    if len(names) > 1:
+        shown = ", ".join(map(repr, names[:5])) + ", ..." * (len(names) > 5)
+        raise LogosError(f"The database has {len(names)} sites. Choose with --site: {shown}.")
+    return names[0]
+
+
+def drop(context: Context, name: str) -> None:
+    with context.store.writing(name):
+        drop_site(context.store, find_site(context.run, name))
+
+
+def detached(context: Context, sites: Names | None, drop: bool) -> list[DetachedRow]:
+    store, names = context.store, None if sites is None else context.site_names(sites)
+    if not drop:
+        return store.read(lambda: read_detached(store, names), names)
+    with store.writing():
+        return read_detached(store, names, delete=True)
+
+
+def stats(context: Context, sites: Names | None) -> Stats:
+    def count(name: str) -> Stats:
+        return context.store.read(lambda: read_stats(context.run, context.site(name).id), [name])
+
+    each = list(map(count, context.site_names(sites)))
+    return Stats(
+        sites=len(each),
+        pages=sum(stats["pages"] for stats in each),
+        reached=sum(stats["reached"] for stats in each),
+        frames=sum(stats["frames"] for stats in each),
+        links={kind: sum(stats["links"][kind] for stats in each) for kind in LINK_TYPES},
+    )
+
+
+def pages(context: Context, name: str) -> list[PageRow]:
+    return context.read(name, lambda finder: _page_rows(finder, finder.pages))
+
+
+def tree(context: Context, name: str, top: str | None) -> list[PageRow]:
+    finder = context.read(name, lambda finder: finder)
+    reached = sorted(
+        (page for page in finder.pages if page.level is not None),
+        key=lambda page: page.kernel_pre or 0,
+    )
+    below = [finder.find(top) if top is not None else finder.root]
+    inside = {below[0].id}
+    for page in reached:
+        if page.parent_id in inside:
+            inside.add(page.id)
+            below.append(page)
+    return _page_rows(finder, below)
+
+
+def _page_rows(finder: PageFinder, chosen: Sequence[StoredPage]) -> list[PageRow]:
+    urls: dict[int | None, str] = {page.id: page.url for page in finder.pages}
+    return [
+        PageRow(
+            site=finder.site.name,
+            url=page.url,
+            path=page.path,
+            title=page.title,
+            depth=page.depth,
+            level=page.level,
+            parent=urls.get(page.parent_id),
+        )
+        for page in chosen
+    ]
+
+
+def links(context: Context, name: str, types: Names, source: str | None) -> Iterator[LinkRow]:
+    chosen = link_types(types)
+    with context.store.reading([name]):
+        finder = context.finder(name)
+        urls = {url.id: url.url for url in read_urls(context.run, finder.site.id)}
+        urls |= {page.id: page.url for page in finder.pages}
+        for page, found in read_links(context.run, finder.named(source), chosen):
+            for link in found:
+                yield LinkRow(
+                    site=name,
+                    source=page.url,
+                    target=urls[link.target_id],
+                    type=link.type,
+                    order=link.order,
+                    tag=link.tag,
+                    text=link.text,
+                    href=link.href,
+                    fragment=link.fragment,
+                )
+
+
+def expand(context: Context, name: str, pages: Names | None) -> int:
+    store = context.store
+    with store.writing(name):
+        finder = context.finder(name)
+        chosen = finder.named(pages)
+        if added := subgraphs.expand(store, chosen, context.progress):
+            paths = None if pages is None else [page.path for page in chosen]
+            with store.engine.transaction() as run:
+                write_page_analysis(run, name, "expand", paths)
+                attach(store, run, Owner.of_site(finder.site), [Element, Text])
+    return added

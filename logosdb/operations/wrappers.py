@@ -1,0 +1,208 @@
+"""Learning wrappers from a site's pages, running them, and keeping both in the database."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from logosdb.errors import WrapperError, warn
+from logosdb.operations.context import Context, Names, listed
+from logosdb.operations.sites import expand
+from logosdb.store import wrappers as stored
+from logosdb.store.analyses import EXTRACT, write_page_analysis
+from logosdb.store.engine import Run
+from logosdb.store.pages import PageFinder, StoredPage, read_sources
+from logosdb.store.sites import as_text
+from logosdb.store.subgraphs import read_trees
+from logosdb.user_files import read_text
+from logosdb.wrappers.example_files import read_examples
+from logosdb.wrappers.examples import examples_from
+from logosdb.wrappers.extraction import Extraction, extract_rows, new_tally, report_on
+from logosdb.wrappers.pages import Page
+from logosdb.wrappers.paper.learner import Bounds
+from logosdb.wrappers.sampling import likely_peers, spread_out
+from logosdb.wrappers.tally import Tally
+from logosdb.wrappers.wrapper import Wrapper
+from logosdb_schema.wrapper_format import Definition
+from logosdb_schema.wrappers import Method, Record, RecordRow, WrapperRow, property_names
+
+Examples = Iterable[Mapping[str, object]] | str | os.PathLike[str]
+
+_PREVIEW = 5
+
+
+def learn(
+    context: Context,
+    site: str,
+    name: str,
+    examples: Examples,
+    *,
+    many: bool,
+    method: Method,
+    bounds: tuple[int, int, int],
+    store: bool,
+    survey: int,
+) -> Wrapper:
+    from logosdb.wrappers.induction import induce
+
+    if method not in ("default", "paper"):
+        raise WrapperError(f"There is no method {method!r}. Use 'default' or 'paper'.")
+    _check_name(name)
+    (limits := Bounds(*bounds)).check()
+    rows = read_examples(examples) if isinstance(examples, str | os.PathLike) else examples
+    given = examples_from(rows)
+
+    def learned(finder: PageFinder) -> Wrapper:
+        """The example pages are read from their DOM subgraphs, if any. The others are parsed."""
+        placed = [replace(example, page=finder.find(example.page).path) for example in given]
+        own, run = finder.named([example.page for example in placed]), context.run
+        encodings = {page.id: source.encoding for page, source in read_sources(run, own)}
+        pages = {p.path: Page(p.url, tree, encodings[p.id]) for p, tree in read_trees(run, own)}
+        others = finder.named(likely_peers([page.path for page in finder.pages], list(pages)))
+        unlabelled = (page for _, page in _parsed(context, others))
+        paper = limits if method == "paper" else None
+        definition = induce(name, site, placed, pages, unlabelled, many=many, paper=paper)
+        return _with_report(context, finder, definition, own, survey)
+
+    if not store:
+        return context.read(site, learned)
+    with context.store.writing(site):
+        expand(context, site, [example.page for example in given])
+        wrapper = learned(context.finder(site))
+        _write(context, wrapper)
+    return wrapper
+
+
+def _with_report(
+    context: Context,
+    finder: PageFinder,
+    definition: Definition,
+    labelled: list[StoredPage],
+    survey: int,
+) -> Wrapper:
+    """The wrapper with what it finds on the site now, for the user and for later checks."""
+    chosen = {*spread_out(finder.pages, survey), *labelled}
+    tally, pages = new_tally(definition), [page for page in finder.pages if page in chosen]
+    rows = list(records(context, finder, definition, pages, tally))
+    for path in sorted(_foreign_pages(definition).intersection(tally.matched)):
+        warn(
+            f"The page {path} is given as one of another template, but the rules cannot tell"
+            " it from the others. Name the pages to extract, or leave out its records."
+        )
+    wrapper = Wrapper(definition.model_copy(update={"baseline": tally.baseline()}))
+    wrapper.report = report_on(wrapper.definition, tally)
+    urls = {page.url for page in labelled}
+    unseen = [row for row in rows if row["page"] not in urls]
+    wrapper.report["preview"] = spread_out(unseen or rows, _PREVIEW)
+    return wrapper
+
+
+def _foreign_pages(definition: Definition) -> set[str]:
+    """The example pages that have no value at all."""
+    rows = [(str(row["page"]), sum(map(bool, row.values())) > 1) for row in definition.examples]
+    return {page for page, _ in rows} - {page for page, is_filled in rows if is_filled}
+
+
+def extract(
+    context: Context, site: str, wrapper: Wrapper | str, pages: Names | None, store: bool
+) -> Extraction:
+    chosen = read_wrapper(context, wrapper) if isinstance(wrapper, str) else wrapper
+    definition, named = chosen.definition, None if pages is None else listed(pages)
+    tally = new_tally(definition)
+
+    def stream() -> Iterator[RecordRow]:
+        with context.store.reading([site]):
+            finder = context.finder(site)
+            yield from records(context, finder, definition, finder.named(named), tally)
+
+    if not store:
+        return Extraction(definition, stream(), tally)
+    for field, name in property_names(chosen.fields).items():
+        if name != field:
+            warn(f"Every record has a property {field!r}, so that field is stored as {name!r}.")
+    with context.store.writing(site):
+        finder = context.finder(site)
+        on = finder.named(named)
+        rows = list(records(context, finder, definition, on, tally))
+        paths = None if named is None else [page.path for page in on]
+        with context.changing(finder.site, [Record]) as run:
+            write_records(context, run, site, chosen, on, rows, paths)
+    return Extraction(definition, rows, tally)
+
+
+def records(
+    context: Context,
+    finder: PageFinder,
+    definition: Definition,
+    pages: Sequence[StoredPage],
+    tally: Tally,
+) -> Iterator[RecordRow]:
+    return extract_rows(definition, finder.site.name, _parsed(context, pages, "Extracting"), tally)
+
+
+def write_records(
+    context: Context,
+    run: Run,
+    site: str,
+    wrapper: Wrapper,
+    pages: Sequence[StoredPage],
+    rows: list[RecordRow],
+    paths: Sequence[str] | None,
+) -> None:
+    """`paths` are those that the user named, and None for all."""
+    name, fields = wrapper.name, wrapper.fields
+    stored.replace_records(context.store, run, site, name, property_names(fields), pages, rows)
+    write_page_analysis(run, site, EXTRACT + name, paths, wrapper=wrapper.to_json(), fields=fields)
+
+
+def xhtml(context: Context, site: str, page: str) -> str:
+    return context.read(site, lambda finder: next(_parsed(context, finder.named(page)))[1].xhtml())
+
+
+def _parsed(
+    context: Context, pages: Sequence[StoredPage], stage: str = ""
+) -> Iterator[tuple[str, Page]]:
+    for done, (page, source) in enumerate(read_sources(context.run, pages)):
+        if stage:
+            context.progress(stage, done, len(pages))
+        yield page.path, Page(page.url, source)
+
+
+def wrapper_rows(context: Context) -> list[WrapperRow]:
+    texts = context.store.read(lambda: stored.read_definitions(context.run), [])
+    return [Wrapper.from_json(text, "A stored wrapper").row() for text in texts]
+
+
+def read_wrapper(context: Context, name: str) -> Wrapper:
+    text = context.store.read(lambda: stored.read_definition(context.run, as_text(name)), [])
+    return Wrapper.from_json(text, f"The wrapper {name!r}")
+
+
+def load_wrapper(context: Context, path: str | os.PathLike[str], name: str | None) -> Wrapper:
+    definition = Wrapper.from_json(read_text(path), str(path)).definition
+    wrapper = Wrapper(definition.model_copy(update={"name": name or definition.name}))
+    _check_name(wrapper.name)
+    _write(context, wrapper)
+    return wrapper
+
+
+def drop_wrapper(context: Context, name: str) -> None:
+    with context.store.writing(), context.store.engine.transaction() as run:
+        stored.read_definition(run, as_text(name))
+        stored.delete_wrapper(context.store, run, as_text(name))
+
+
+def _write(context: Context, wrapper: Wrapper) -> None:
+    store, method = context.store, wrapper.definition.method
+    with store.writing(), store.engine.transaction() as run:
+        stale = stored.delete_records(store, run, wrapper.name)
+        stored.write_wrapper(run, wrapper.name, method, wrapper.fields, wrapper.to_json())
+    if stale:
+        warn(
+            f"The {stale:,} record(s) that the earlier {wrapper.name!r} had stored were removed."
+            " `extract --store` stores them anew."
+        )
+
+
+def _check_name(name: str) -> None:
+    if not name.strip() or not name.isprintable():
+        raise WrapperError(f"{name!r} cannot be a wrapper's name. Choose a word such as 'books'.")
