@@ -19,8 +19,8 @@ MEGABYTES = (30, 300, 1500)
 READERS = {
     "logosdb": """
 from pathlib import Path
-from logosdb.ingest.archive import read_archives
-from logosdb.ingest.options import SourceOptions
+from logosdb.sources.archive import read_archives
+from logosdb.sources.options import SourceOptions
 from logosdb.progress import no_progress
 with read_archives([Path(sys.argv[1])], SourceOptions(), no_progress) as reading:
     sizes = [len(each.read()) for site in reading.sites for each in site.documents if each.read]

@@ -17,9 +17,9 @@ from pathlib import Path
 import logosdb
 from logosdb.content.grammar.outlines import Kind, outline_of, realizations
 from logosdb.content.grammar.rules import Rules
-from logosdb.store.measures import read_home
-from logosdb.store.pages import read_pages
-from logosdb.store.segments import SiteContent, read_content
+from logosdb.store.graph.measures import read_home
+from logosdb.store.graph.pages import read_pages
+from logosdb.store.graph.segments import SiteContent, read_content
 
 SHUFFLES = 100
 _SWAPS_FOR_EACH = 20

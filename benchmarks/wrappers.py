@@ -15,13 +15,13 @@ import time
 
 from autoscraper import AutoScraper
 
-from logosdb.dom.decoding import decode, encoding_of
+from logosdb.dom.encodings import decode, encoding_of
 from logosdb.dom.tree import Source
 from logosdb.wrappers.examples import examples_from
 from logosdb.wrappers.induction import induce
 from logosdb.wrappers.pages import Page
-from logosdb.wrappers.running import runner_for
-from logosdb.wrappers.sampling import likely_peers
+from logosdb.wrappers.peers import likely_peers
+from logosdb.wrappers.runner import runner_for
 
 RUNS = 3
 TIMED_PAGES = 10

@@ -9,19 +9,18 @@ from typing import TYPE_CHECKING, Any, Self, Unpack
 from logosdb import operations
 from logosdb.operations.context import Context, Names
 from logosdb.site import Site
-from logosdb.store.queries import QueryResult, run_query
+from logosdb.store.query.run import QueryResult, run_query
 
 if TYPE_CHECKING:
     import networkx as nx
 
-    from logosdb.formats.exporting import ExportOptions, Target
+    from logosdb.audit.baseline_files import BaselineSource
+    from logosdb.audit.site_audit import Findings
+    from logosdb.formats.export import ExportOptions, Target
     from logosdb.operations.build import BuildOptions
     from logosdb.operations.categories import Descriptions, Labels
-    from logosdb.structure.audit.baseline_files import BaselineSource
-    from logosdb.structure.audit.running import Findings
     from logosdb.wrappers.wrapper import Wrapper
     from logosdb_schema.additions import DetachedRow
-    from logosdb_schema.building import BuildSummary
     from logosdb_schema.content import (
         CategoryRow,
         CompoundRow,
@@ -33,6 +32,7 @@ if TYPE_CHECKING:
     from logosdb_schema.grammar import Grammar
     from logosdb_schema.measures import Aspect, MetricsRow, PageMetricsRow, RegionRow
     from logosdb_schema.rows import CopySummary, SiteRow, Stats
+    from logosdb_schema.sitebuilder import BuildSummary
     from logosdb_schema.wrappers import WrapperRow
 
 AnyPath = str | os.PathLike[str]

@@ -13,20 +13,20 @@ from logosdb.operations.context import Context, Names
 if TYPE_CHECKING:
     import networkx as nx
 
-    from logosdb.formats.exporting import ExportOptions, Target
+    from logosdb.audit.baseline_files import BaselineSource
+    from logosdb.audit.site_audit import Findings
+    from logosdb.formats.export import ExportOptions, Target
     from logosdb.operations.build import BuildOptions
     from logosdb.operations.categories import Descriptions
     from logosdb.operations.wrappers import Examples
-    from logosdb.structure.audit.baseline_files import BaselineSource
-    from logosdb.structure.audit.running import Findings
     from logosdb.wrappers.extraction import Extraction
     from logosdb.wrappers.wrapper import Wrapper
-    from logosdb_schema.building import BuildSummary
     from logosdb_schema.content import CompoundRow, PageCategories, SegmentRow
     from logosdb_schema.explanations import Explanation
     from logosdb_schema.findings import Change
     from logosdb_schema.measures import MetricsRow, PageMetricsRow
     from logosdb_schema.rows import IngestSummary, LinkRow, PageRow, Stats
+    from logosdb_schema.sitebuilder import BuildSummary
     from logosdb_schema.wrappers import Method
 
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from logosdb.dom.decoding import decode_plain
+from logosdb.dom.encodings import decode_plain
 from logosdb.errors import LogosError
 
 MAX_FILE_BYTES = 16 * 2**20

@@ -12,13 +12,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from logosdb.errors import LogosError
+from logosdb_cli.command import database
 from logosdb_cli.options import Db, Format, Output, RowFormat, Sites
 from logosdb_cli.output import format_for, print_lines, print_rows
-from logosdb_cli.running import database
 from logosdb_cli.terminal import counted, tell
 
 if TYPE_CHECKING:
-    from logosdb.structure.audit.running import Findings
+    from logosdb.audit.site_audit import Findings
 
 commands = typer.Typer()
 
@@ -87,7 +87,7 @@ def audit(
 
 
 def _checks(names: list[str] | None, flag: str) -> list[str]:
-    from logosdb.structure.audit.checks import checks_named
+    from logosdb.audit.checks import checks_named
 
     try:
         checks = checks_named(names or [])

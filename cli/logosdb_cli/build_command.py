@@ -7,11 +7,11 @@ from typing import Annotated, Literal
 import typer
 
 from logosdb.row_text import to_json
+from logosdb_cli.command import database
 from logosdb_cli.options import Db
 from logosdb_cli.output import print_lines
-from logosdb_cli.running import database
 from logosdb_cli.terminal import counted, harmless
-from logosdb_schema.building import LAYOUTS, BuildSummary, Layout
+from logosdb_schema.sitebuilder import LAYOUTS, BuildSummary, Layout
 
 commands = typer.Typer()
 

@@ -6,9 +6,9 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from logosdb_cli.command import chosen_sites, database
 from logosdb_cli.options import Db, Format, Output, RowFormat, Sites
 from logosdb_cli.output import format_for, print_lines, print_rows
-from logosdb_cli.running import chosen_sites, database
 from logosdb_cli.terminal import counted, harmless, tell
 
 commands = typer.Typer()

@@ -8,10 +8,10 @@ from typing import Annotated, Any
 import typer
 
 from logosdb.row_text import to_json
+from logosdb_cli.command import database
 from logosdb_cli.grammar_report import grammar_lines
 from logosdb_cli.options import Db, Format, Output, RowFormat, Sites
 from logosdb_cli.output import format_for, print_lines, print_rows
-from logosdb_cli.running import database
 from logosdb_cli.terminal import counted, tell
 
 commands = typer.Typer()

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from logosdb.row_text import to_json
+from logosdb_cli.command import database
 from logosdb_cli.options import Db, Format, OneSite, Output, RowFormat
 from logosdb_cli.output import format_for, print_lines, print_rows
-from logosdb_cli.running import database
 from logosdb_cli.terminal import counted, harmless
 
 if TYPE_CHECKING:

@@ -9,10 +9,10 @@ import typer
 
 from logosdb.errors import LogosError
 from logosdb.row_text import to_json
+from logosdb_cli.command import database
 from logosdb_cli.options import Db, Format, Output, RowFormat, Sites, named_values
 from logosdb_cli.output import format_for, print_lines, print_rows
 from logosdb_cli.report_commands import ONLY_TYPES, LinkType
-from logosdb_cli.running import database
 from logosdb_cli.terminal import counted, harmless, tell
 
 commands = typer.Typer()
@@ -66,7 +66,7 @@ def _value(text: str) -> Any:
 
 def _decoded(data: bytes) -> str:
     """A query as an editor saved it."""
-    from logosdb.dom.decoding import decode_plain
+    from logosdb.dom.encodings import decode_plain
 
     return decode_plain(data)
 
@@ -102,7 +102,7 @@ def export(
     ] = None,
 ) -> None:
     """Write sites as GXL hypergraphs, GraphML, GEXF or CSV tables."""
-    from logosdb.formats.exporting import ExportOptions, checked_options
+    from logosdb.formats.export import ExportOptions, checked_options
 
     output = None if str(output) in ("-", "/dev/stdout") else output
     kinds = [kind.value for kind in types or []]
@@ -116,7 +116,7 @@ def export(
         raise typer.BadParameter("it is one plain GXL file. Give only -o.", param_hint="--schema")
     with database(db) as opened:
         if schema:
-            from logosdb.formats.gxl_schema import schema_graph
+            from logosdb.formats.gxl.schema import schema_graph
 
             print_lines([schema_graph().rstrip()], output)
             return

@@ -8,12 +8,12 @@ from typing import Annotated, Any, Literal, get_origin, get_type_hints
 
 import typer
 
-from logosdb.ingest.options import OPTIONS, CrawlOptions, SourceOptions, flag_of
 from logosdb.row_text import to_json
+from logosdb.sources.options import OPTIONS, CrawlOptions, SourceOptions, flag_of
+from logosdb_cli.command import database
 from logosdb_cli.ingest_summary import summary_lines
 from logosdb_cli.options import Db, Format, Output, named_values
 from logosdb_cli.output import format_for, print_lines
-from logosdb_cli.running import database
 
 commands = typer.Typer()
 

@@ -8,9 +8,9 @@ from typing import Annotated, Any
 import typer
 
 from logosdb.row_text import to_json
+from logosdb_cli.command import chosen_sites, database
 from logosdb_cli.options import Db, Format, OneSite, Output, RowFormat, Sites
 from logosdb_cli.output import format_for, print_lines, print_rows
-from logosdb_cli.running import chosen_sites, database
 from logosdb_cli.tables import table_lines
 from logosdb_cli.terminal import counted, harmless, tell
 from logosdb_cli.trees import tree_lines

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
+from logosdb_cli.command import database
 from logosdb_cli.options import Db
-from logosdb_cli.running import database
 from logosdb_cli.terminal import tell
 
 commands = typer.Typer()
@@ -46,7 +46,7 @@ def serve(
     ] = True,
 ) -> None:
     """Explore sites, run Cypher and teach wrappers in a web page."""
-    from logosdb.web import serving
+    from logosdb.web import server as serving
     from logosdb.web.workers import Limits
 
     def announce(url: str) -> None:

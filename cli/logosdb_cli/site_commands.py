@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
+from logosdb_cli.command import chosen_sites, database
 from logosdb_cli.options import Db, Kernel, Output, RowFormat, Sites
 from logosdb_cli.output import print_lines, print_rows
-from logosdb_cli.running import chosen_sites, database
 from logosdb_cli.terminal import counted, harmless
 from logosdb_schema.additions import DetachedRow
 

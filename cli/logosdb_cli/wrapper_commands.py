@@ -9,9 +9,9 @@ from typing import Annotated, Any, Literal
 import typer
 
 from logosdb.row_text import Rows, to_json
+from logosdb_cli.command import chosen_sites, database
 from logosdb_cli.options import Db, Format, OneSite, Output, RowFormat, Sites
 from logosdb_cli.output import format_for, print_lines, print_rows
-from logosdb_cli.running import chosen_sites, database
 from logosdb_cli.terminal import harmless, tell
 from logosdb_cli.wrapper_reports import (
     document_lines,

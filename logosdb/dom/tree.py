@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
-from logosdb.dom.decoding import decode
+from logosdb.dom.encodings import decode
 from logosdb.dom.xml_syntax import as_html
 
 

@@ -8,9 +8,9 @@ changed: such a character becomes a space or U+FFFD in text, and `_` in a name.
 import re
 from collections.abc import Callable, Iterator, Mapping
 
-from logosdb.dom.escaping import in_attribute, in_text, without_forbidden
 from logosdb.dom.tags import VOID_TAGS
 from logosdb.dom.tree import Element, Node, Text
+from logosdb.dom.xml_text import in_attribute, in_text, without_forbidden
 
 _NOT_IN_NAME = re.compile(r"[^A-Za-z0-9_.-]")
 _FORBIDDEN_SPACE = re.compile("[\x0b\x0c\x1c-\x1f]")

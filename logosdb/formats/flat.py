@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from logosdb.progress import Progress
-from logosdb.store.details import read_details, read_redirects
 from logosdb.store.engine import Row, Run
-from logosdb.store.links import read_links, read_urls
-from logosdb.store.pages import StoredPage, read_pages
-from logosdb.store.sites import StoredSite
+from logosdb.store.graph.details import read_details, read_redirects
+from logosdb.store.graph.links import read_links, read_urls
+from logosdb.store.graph.pages import StoredPage, read_pages
+from logosdb.store.graph.sites import StoredSite
 from logosdb.urls import without_index_file
 from logosdb_schema.hypertext import LinkType, Page, Url
 from logosdb_schema.measures import Measured

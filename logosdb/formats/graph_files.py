@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any, BinaryIO
 
-from logosdb.dom.escaping import in_attribute, without_forbidden
+from logosdb.dom.xml_text import in_attribute, without_forbidden
 from logosdb.formats.flat import Columns, FlatGraph, label_of
 from logosdb.row_text import csv_lines
 from logosdb.store.engine import Row

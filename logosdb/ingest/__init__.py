@@ -1,1 +1,1 @@
-"""Sources become documents, and documents become pages and links."""
+"""Documents become pages and links, checked against the stored site."""

@@ -10,17 +10,17 @@ from dataclasses import replace
 from functools import partial
 
 from logosdb.errors import SourceError
-from logosdb.ingest.crawl.login import is_login_page
-from logosdb.ingest.documents import SERVER_CODE, Document, Kind, Reading, SiteSource
-from logosdb.ingest.folder import is_loss, url_of_file
-from logosdb.ingest.mirrors import MirrorSite
 from logosdb.ingest.notices import Changes
-from logosdb.ingest.spool import Spool
 from logosdb.privacy import is_hidden
-from logosdb.store.details import read_details
+from logosdb.sources.crawl.login import is_login_page
+from logosdb.sources.documents import SERVER_CODE, Document, Kind, Reading, SiteSource
+from logosdb.sources.folder import is_loss, url_of_file
+from logosdb.sources.mirror import MirrorSite
+from logosdb.spool import Spool
 from logosdb.store.engine import Run
-from logosdb.store.pages import StoredPage, read_pages, read_referrers, read_sources
-from logosdb.store.sites import StoredSite
+from logosdb.store.graph.details import read_details
+from logosdb.store.graph.pages import StoredPage, read_pages, read_referrers, read_sources
+from logosdb.store.graph.sites import StoredSite
 from logosdb.urls import UrlKeys, without_fragment, without_index_file, without_secrets
 from logosdb_schema.hypertext import Page
 

@@ -5,20 +5,20 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from logosdb.errors import SourceError
-from logosdb.ingest.claims import Claims
 from logosdb.ingest.comparison import Comparison
-from logosdb.ingest.crawl.patterns import Patterns
-from logosdb.ingest.documents import Reading, SiteSource
-from logosdb.ingest.folder import default_base_url
-from logosdb.ingest.mirrors import MirrorSite
 from logosdb.ingest.pipeline import ParsedSite, parse_sites
 from logosdb.ingest.settings import Settings
-from logosdb.ingest.sources import Sources
-from logosdb.ingest.spool import Spool
+from logosdb.ingest.site_names import SiteNames
+from logosdb.ingest.source_kinds import Sources
 from logosdb.ingest.summary import advice, summarize_source
 from logosdb.progress import Progress
-from logosdb.store.records import NewLink, NewPage, NewUrl, Target
-from logosdb.store.sites import as_text
+from logosdb.sources.crawl.patterns import Patterns
+from logosdb.sources.documents import Reading, SiteSource
+from logosdb.sources.folder import default_base_url
+from logosdb.sources.mirror import MirrorSite
+from logosdb.spool import Spool
+from logosdb.store.copies.rows import NewLink, NewPage, NewUrl, Target
+from logosdb.store.graph.sites import as_text
 from logosdb_schema.rows import IngestSummary
 
 
@@ -57,7 +57,7 @@ class NewSite:
 class NewSites:
     """Every site is checked against the stored one before any is stored."""
 
-    claims: Claims
+    names: SiteNames
     spool: Spool
     progress: Progress
     sites: list[NewSite] = field(default_factory=list)
@@ -67,7 +67,7 @@ class NewSites:
 
     def add_readings(self, sources: list[tuple[Reading, Settings]]) -> None:
         """Of folders, mirrors, archives and crawls. All their pages are parsed side by side."""
-        self.claims.check_names(reading for reading, _ in sources)
+        self.names.check_names(reading for reading, _ in sources)
         groups = [
             [self._compared(site, r, settings) for site in r.sites] for r, settings in sources
         ]
@@ -86,13 +86,13 @@ class NewSites:
         self, site: SiteSource, reading: Reading, settings: Settings
     ) -> tuple[ParsedSite, Settings, Comparison]:
         """Raises where the site may not take the stored one's place."""
-        run, keys, crawl = self.claims.store.run, settings.of_source().keys, settings.of_crawl()
+        run, keys, crawl = self.names.store.run, settings.of_source().keys, settings.of_crawl()
         comparison = Comparison(run, reading, site, keys, self.spool)
         try:
-            old = self.claims.claim(
+            old = self.names.replaceable(
                 site.name, site.source, complete=site.is_whole, among_others=len(reading.sites) > 1
             )
-            if old and not self.claims.replace:
+            if old and not self.names.replace:
                 comparison.keep_unread_pages(old, Patterns(crawl.include, crawl.exclude).refusal)
         except SourceError as error:
             for warning in reading.warnings:  # they say why it is incomplete
@@ -117,9 +117,9 @@ class NewSites:
 
     def add_gxl(self, sources: Sources) -> None:
         """The options overrule a file. Another root or kernel means deriving anew."""
-        from logosdb.ingest.gxl.reading import read_gxl
+        from logosdb.formats.gxl.reader import read_gxl
 
-        store, found = self.claims.store, []
+        store, found = self.names.store, []
         for path in sources.graphs:
             settings = sources.settings(store, "gxl", as_text(str(path.resolve())))
             file = read_gxl(path, self.spool, settings.of_source().keys, self.progress)
@@ -131,10 +131,10 @@ class NewSites:
                 f"--{flags[0]} is for one site, and the GXL has {len(found):,}. Leave it out."
             )
         for site, of_file in found:
-            if site.source not in self.claims.reserved.values():  # a name from before is one site's
+            if site.source not in self.names.reserved.values():  # a name from before is one site's
                 site.name = of_file.options.get("site", site.name)
-            old = self.claims.claim(site.name, site.source, complete=site.complete)
-            self.claims.reserved[site.name] = site.source
+            old = self.names.replaceable(site.name, site.source, complete=site.complete)
+            self.names.reserved[site.name] = site.source
             settings = of_file.for_site(store.run, old)
             root = self._root(site.name, site, site.root, settings)
             kernel = settings.of_source().kernel or site.kernel

@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from logosdb.ingest.spool import Spool
+from logosdb.spool import Spool
 
 _STRAY_WORDS = 8
 """How many words a notice may have to itself, such as the path that was asked for."""

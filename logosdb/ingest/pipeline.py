@@ -10,19 +10,19 @@ from contextlib import closing
 from functools import lru_cache
 from urllib.parse import unquote
 
-from logosdb.ingest.catalog import Catalog, Destination
-from logosdb.ingest.documents import Document, Kind, SiteSource
-from logosdb.ingest.facts import PageFacts, Unparsed, read_facts
-from logosdb.ingest.folder import is_loss
-from logosdb.ingest.folder_catalog import FolderCatalog
-from logosdb.ingest.mirror_catalog import MirrorCatalog
-from logosdb.ingest.mirrors import MirrorSite
-from logosdb.ingest.spool import Spool
-from logosdb.ingest.web_catalog import WebCatalog
+from logosdb.ingest.catalogs.catalog import Catalog, Destination
+from logosdb.ingest.catalogs.folder import FolderCatalog
+from logosdb.ingest.catalogs.mirror import MirrorCatalog
+from logosdb.ingest.catalogs.web import WebCatalog
 from logosdb.parallel import ordered_map
 from logosdb.progress import Progress
 from logosdb.skips import Skips
-from logosdb.store.records import NewLink, NewPage, NewUrl, Target
+from logosdb.sources.documents import Document, Kind, SiteSource
+from logosdb.sources.facts import PageFacts, Unparsed, read_facts
+from logosdb.sources.folder import is_loss
+from logosdb.sources.mirror import MirrorSite
+from logosdb.spool import Spool
+from logosdb.store.copies.rows import NewLink, NewPage, NewUrl, Target
 from logosdb.urls import INDEX_FILES, UrlKeys, folder_of, is_web, resolve, without_fragment
 
 _MANY_PAGES = 200

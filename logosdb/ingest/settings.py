@@ -7,11 +7,11 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from logosdb.errors import SourceError
-from logosdb.ingest.options import OPTIONS, CrawlOptions, SourceKind, SourceOptions, flag_of
-from logosdb.store.details import read_details, set_details
+from logosdb.sources.options import OPTIONS, CrawlOptions, SourceKind, SourceOptions, flag_of
 from logosdb.store.engine import Run
-from logosdb.store.pages import read_pages
-from logosdb.store.sites import StoredSite, read_sites, site_with_id
+from logosdb.store.graph.details import read_details, set_details
+from logosdb.store.graph.pages import read_pages
+from logosdb.store.graph.sites import StoredSite, read_sites, site_with_id
 from logosdb.store.store import Store
 from logosdb.urls import Scope, folder_of, host_of, is_web, resolve, without_secrets
 from logosdb_schema.hypertext import Site

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from logosdb.errors import SourceError
-from logosdb.ingest.documents import Reading
 from logosdb.ingest.pipeline import ParsedSite
 from logosdb.skips import Skips
-from logosdb.store.replacing import Replacement
+from logosdb.sources.documents import Reading
+from logosdb.store.copies.replacement import Replacement
 from logosdb_schema.rows import SourceSummary
 
 _NAMED_LOSSES = 50

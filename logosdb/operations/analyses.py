@@ -12,19 +12,19 @@ from logosdb.operations import corpus
 from logosdb.operations.categories import classifier_for, read_or_cut
 from logosdb.operations.context import Context
 from logosdb.progress import no_progress
-from logosdb.store.analyses import EXTRACT, read_analyses, stored_commands, write_analysis
 from logosdb.store.engine import Row
-from logosdb.store.measures import write_measures
-from logosdb.store.models import read_models
-from logosdb.store.pages import NoContentError, PageFinder, StoredPage, read_pages
-from logosdb.store.segments import SiteContent, read_categories, read_segments, write_content
-from logosdb.store.sites import StoredSite, read_sites
-from logosdb.store.subgraphs import expand
-from logosdb.store.wrappers import pages_with_records, read_definition
+from logosdb.store.graph.analyses import EXTRACT, read_analyses, stored_commands, write_analysis
+from logosdb.store.graph.measures import write_measures
+from logosdb.store.graph.models import read_models
+from logosdb.store.graph.pages import NoContentError, PageFinder, StoredPage, read_pages
+from logosdb.store.graph.segments import SiteContent, read_categories, read_segments, write_content
+from logosdb.store.graph.sites import StoredSite, read_sites
+from logosdb.store.graph.subgraphs import expand
+from logosdb.store.graph.wrappers import pages_with_records, read_definition
 from logosdb_schema.measures import Aspect
 
 if TYPE_CHECKING:
-    from logosdb.store.replacing import Replacement
+    from logosdb.store.copies.replacement import Replacement
 
 _OF_CORPUS = ("regions text", "regions markup", "grammar")
 
@@ -153,7 +153,7 @@ class Analyses:
         return SiteContent(read_or_cut(self._context, pages))
 
     def _carried(self, pages: Sequence[StoredPage], replacement: Replacement) -> SiteContent:
-        from logosdb.content.compounds import find_compounds
+        from logosdb.content.categories.compounds import find_compounds
 
         path_of, paths = replacement.renames.path_of, {page.id: page.path for page in pages}
         known = {(path_of(path), heading): it for (path, heading), it in self._categories.items()}

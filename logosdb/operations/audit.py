@@ -8,8 +8,9 @@ from logosdb.errors import LogosError, warn
 from logosdb.operations.context import Context, Names
 
 if TYPE_CHECKING:
-    from logosdb.structure.audit.baseline_files import BaselineSource
-    from logosdb.structure.audit.running import AuditedSite, Findings
+    from logosdb.audit.baseline_files import BaselineSource
+    from logosdb.audit.result import AuditedSite
+    from logosdb.audit.site_audit import Findings
     from logosdb_schema.findings import Change
 
 
@@ -20,10 +21,10 @@ def audit(
     baseline: BaselineSource | None,
     max_depth: int,
 ) -> Findings:
-    from logosdb.structure.audit.baseline import rows_for
-    from logosdb.structure.audit.baseline_files import read_baseline
-    from logosdb.structure.audit.checks import checks_named
-    from logosdb.structure.audit.running import Findings, audit_site
+    from logosdb.audit.baseline import rows_for
+    from logosdb.audit.baseline_files import read_baseline
+    from logosdb.audit.checks import checks_named
+    from logosdb.audit.site_audit import Findings, audit_site
 
     if not (names := context.site_names(sites)):
         warn("There is no site, so nothing was checked. Load one with `logosdb ingest SOURCE`.")
@@ -43,7 +44,7 @@ def audit(
 
 
 def diff(context: Context, name: str, new_context: Context, new_name: str) -> list[Change]:
-    from logosdb.structure.diff.comparing import Version, compare
+    from logosdb.diff.changes import Version, compare
 
     def read() -> list[Change]:
         with new_context.store.reading([new_name]):

@@ -13,10 +13,10 @@ from logosdb.errors import LogosError, NotFoundError, warn
 from logosdb.operations.context import Context
 from logosdb.operations.sites import one_site
 from logosdb.store.store import Store
-from logosdb_schema.building import BuildSummary, Layout
+from logosdb_schema.sitebuilder import BuildSummary, Layout
 
 if TYPE_CHECKING:
-    from logosdb.formats.building.choices import Outline
+    from logosdb.sitebuilder.layouts import Outline
     from logosdb.template.template import PageParts
 
 AnyPath = str | os.PathLike[str]
@@ -37,7 +37,7 @@ def build_source(
     context: Context, source: AnyPath, site: str | None, folder: AnyPath, options: BuildOptions
 ) -> BuildSummary:
     """`source` is a stored site, or a GXL file, which is loaded into a database of its own."""
-    from logosdb.ingest.gxl.parsing import is_gxl
+    from logosdb.formats.gxl.parser import is_gxl
     from logosdb.operations.ingest import ingest
 
     name = os.fspath(source)
@@ -63,28 +63,28 @@ def build_source(
 
 
 def build(context: Context, name: str, folder: AnyPath, options: BuildOptions) -> BuildSummary:
-    from logosdb.formats.building.builder import Wishes, render_site
-    from logosdb.formats.building.choices import check_layouts
-    from logosdb.formats.building.design import Design
-    from logosdb.formats.building.folder import OutputFolder
+    from logosdb.sitebuilder.builder import BuildSettings, render_site
+    from logosdb.sitebuilder.design import Design
+    from logosdb.sitebuilder.folder import OutputFolder
+    from logosdb.sitebuilder.layouts import check_layouts
 
     if unknown := options.keys() - BuildOptions.__annotations__.keys():
         raise TypeError(f"build() has no option {min(unknown)!r}")
-    wishes = Wishes(
+    settings = BuildSettings(
         layout=options.get("layout", "pages"),
         categories=options.get("category_layouts") or {},
         design=Design(_given_folder(options.get("templates"))),
         title=options.get("title"),
         assets=_given_folder(options.get("assets")),
     )
-    check_layouts(wishes.layout, *wishes.categories.values())
+    check_layouts(settings.layout, *settings.categories.values())
     store, progress, force = context.store, context.progress, bool(options.get("force"))
     try:
         with tempfile.TemporaryDirectory() as staging:
             output = OutputFolder(Path(folder), name, Path(staging), force=force)
             with store.reading([name]):
                 finder = context.finder(name)
-                built = render_site(store.run, finder, _outline, wishes, output, progress)
+                built = render_site(store.run, finder, _outline, settings, output, progress)
             written, removed, unchanged = output.commit()
     except OSError as error:
         raise LogosError(
@@ -116,7 +116,7 @@ def _check_choice(file: str, sites: list[str], site: str | None) -> None:
 
 
 def _outline(parts: PageParts) -> Outline:
-    from logosdb.content.segmenting import cut_page
+    from logosdb.content.segments.cuts import cut_page
 
     return [(cut.segment, cut.above) for cut in cut_page(parts)]
 

@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING
 
 from logosdb.errors import LogosError, warn
 from logosdb.operations.context import Context, Names, listed, some_of
-from logosdb.store import models
 from logosdb.store.additions.detached import Owner, delete_detached
-from logosdb.store.analyses import write_analysis
+from logosdb.store.additions.places import MODEL_NODES
+from logosdb.store.additions.transfer import keeping_additions
 from logosdb.store.engine import Row, Run
-from logosdb.store.pages import PageFinder, StoredPage, read_pages
-from logosdb.store.segments import (
+from logosdb.store.graph import models
+from logosdb.store.graph.analyses import write_analysis
+from logosdb.store.graph.pages import PageFinder, StoredPage, read_pages
+from logosdb.store.graph.segments import (
     Segment,
     SiteContent,
     has_segments,
@@ -23,7 +25,7 @@ from logosdb.store.segments import (
     write_compounds,
     write_content,
 )
-from logosdb.store.sites import StoredSite, as_text
+from logosdb.store.graph.sites import StoredSite, as_text
 from logosdb.store.store import Store
 from logosdb_schema import content
 from logosdb_schema.content import (
@@ -36,7 +38,7 @@ from logosdb_schema.content import (
 )
 
 if TYPE_CHECKING:
-    from logosdb.content.classifying import Classifier
+    from logosdb.content.categories.classifier import Classifier
 
 Labels = str | os.PathLike[str] | Iterable[Mapping[str, object]]
 Descriptions = str | os.PathLike[str] | Mapping[str, str]
@@ -76,7 +78,7 @@ def read_or_cut(
     context: Context, pages: Sequence[StoredPage], chosen: Sequence[StoredPage] | None = None
 ) -> dict[int, list[Segment]]:
     """The segments of `chosen`, or of all a site's `pages`, by their ids. Nothing is written."""
-    from logosdb.content.evidence import cut_pages
+    from logosdb.content.categories.evidence import cut_pages
 
     chosen = pages if chosen is None else chosen
     stored = {page.id: segments for page, segments in read_segments(context.run, chosen)}
@@ -103,7 +105,7 @@ def _segment_row(site: str, page: StoredPage, order: int, segment: Segment) -> S
 def classify(
     context: Context, sites: Names | None, model: str | None, categories: Descriptions | None
 ) -> list[PageCategories]:
-    from logosdb.content.category_files import read_descriptions
+    from logosdb.content.categories.files import read_descriptions
 
     store, names = context.store, context.names_with_content(sites)
     if model is not None and categories is not None:
@@ -126,8 +128,8 @@ def classify(
 
 
 def classifier_for(store: Store, options: Row) -> Classifier:
-    from logosdb.content.category_files import read_descriptions
-    from logosdb.content.classifying import described, trained
+    from logosdb.content.categories.classifier import described, trained
+    from logosdb.content.categories.files import read_descriptions
 
     if options["model"] is None:
         return described(options.get("categories") or read_descriptions(None))
@@ -169,7 +171,7 @@ def compounds(context: Context, sites: Names | None) -> list[CompoundRow]:
 
 def refresh_compounds(store: Store, run: Run, site: StoredSite) -> None:
     """For a site whose kernel has changed. `run` is that of the change."""
-    from logosdb.content.compounds import find_compounds
+    from logosdb.content.categories.compounds import find_compounds
 
     if read_categories(run, site.id):
         pages = read_pages(run, site.id)
@@ -185,8 +187,8 @@ def train(
     categories: Descriptions | None,
     sites: Names | None,
 ) -> list[CategoryRow]:
-    from logosdb.content.category_files import read_descriptions, read_labels
-    from logosdb.content.examples import find_labelled
+    from logosdb.content.categories.files import read_descriptions, read_labels
+    from logosdb.content.categories.labelled_pages import find_labelled
 
     if method not in ("default", "paper"):
         raise LogosError(f"There is no method {method!r}. Use 'default' or 'paper'.")
@@ -200,12 +202,16 @@ def train(
     store = context.store
     with store.reading({row.site for row in rows}.union(chosen or ())):
         labelled = find_labelled(store.run, rows, chosen)
-        from logosdb.content.training import train  # slow to import, so after the checks
+        from logosdb.content.categories.trainer import train  # slow to import, so after the checks
 
         data, figures = train(store.run, labelled, method, described, context.progress)
     model, pages = models.StoredModel(method, data), sum(len(it.labels) for it in labelled)
-    with store.writing():
-        models.write_model(store, as_text(name), model, pages, figures)
+    with (
+        store.writing(),
+        store.engine.transaction() as run,
+        keeping_additions(store, run, Owner.of_model(as_text(name)), MODEL_NODES),
+    ):
+        models.write_model(store, run, as_text(name), model, pages, figures)
     return figures
 
 

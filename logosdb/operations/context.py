@@ -11,8 +11,8 @@ from logosdb.store.additions.detached import Owner
 from logosdb.store.additions.relationships import Kinds
 from logosdb.store.additions.transfer import keeping_additions
 from logosdb.store.engine import Run
-from logosdb.store.pages import PageFinder, read_pages, without_content
-from logosdb.store.sites import StoredSite, find_site, read_sites
+from logosdb.store.graph.pages import PageFinder, read_pages, without_content
+from logosdb.store.graph.sites import StoredSite, find_site, read_sites
 from logosdb.store.store import Store
 
 T = TypeVar("T")

@@ -12,12 +12,12 @@ from logosdb.errors import LogosError, warn
 from logosdb.operations.context import Context, Names, listed, some_of
 from logosdb.parallel import ordered_map
 from logosdb.progress import reported
-from logosdb.store.analyses import write_analysis
-from logosdb.store.measures import read_home, read_targets, write_measures
-from logosdb.store.pages import PageFinder, StoredPage, read_sources
-from logosdb.store.rules import write_rules, write_typicality
-from logosdb.store.segments import read_content
-from logosdb.store.sites import StoredSite
+from logosdb.store.graph.analyses import write_analysis
+from logosdb.store.graph.measures import read_home, read_targets, write_measures
+from logosdb.store.graph.pages import PageFinder, StoredPage, read_sources
+from logosdb.store.graph.rules import write_rules, write_typicality
+from logosdb.store.graph.segments import read_content
+from logosdb.store.graph.sites import StoredSite
 from logosdb_schema.grammar import Grammar, Rule
 from logosdb_schema.measures import (
     Aspect,
@@ -76,7 +76,7 @@ def _measure_sites(
 
 
 def measure(context: Context, pages: Sequence[StoredPage], types: Sequence[str]) -> Measures:
-    from logosdb.structure.measures import link_graph, measure
+    from logosdb.hierarchy.measures import link_graph, measure
 
     if unknown := [kind for kind in types if kind not in _JOINING_TYPES]:
         raise LogosError(
@@ -90,7 +90,7 @@ def measure(context: Context, pages: Sequence[StoredPage], types: Sequence[str])
 def regions(
     context: Context, sites: Names | None, on: Aspect, groups: int | None, store: bool
 ) -> list[RegionRow]:
-    from logosdb.content.regions.grouping import find_groups
+    from logosdb.content.regions.groups import find_groups
 
     if on not in get_args(Aspect):
         raise LogosError(f"Pages cannot be compared on {on!r}. Use 'text' or 'markup'.")
@@ -127,7 +127,7 @@ def regions(
 
 def _digests(context: Context, on: Aspect, finder: PageFinder) -> tuple[PageFinder, list[bytes]]:
     from logosdb.content.regions.digests import markup_digest, text_digest
-    from logosdb.template.learning import learn_template
+    from logosdb.template.learner import learn_template
 
     run, pages = context.run, finder.pages
     digest = partial(text_digest, learn_template(run, pages)) if on == "text" else markup_digest
@@ -143,8 +143,8 @@ class _Classified(NamedTuple):
 
 
 def grammar(context: Context, sites: Names | None, store: bool) -> Grammar:
-    from logosdb.content.grammar.describing import describe, rules_used
     from logosdb.content.grammar.outlines import outline_of
+    from logosdb.content.grammar.report import describe, rules_used
 
     def outlined(finder: PageFinder) -> _Classified | None:
         content = read_content(context.run, finder.site.id, finder.pages)

@@ -6,10 +6,10 @@ import os
 from contextlib import closing
 from typing import TYPE_CHECKING
 
-from logosdb.formats.exporting import ExportOptions, Target, export_sites
+from logosdb.formats.export import ExportOptions, Target, export_sites
 from logosdb.formats.flat import LinkChoice
 from logosdb.operations.context import Context, Names
-from logosdb.store.links import link_types
+from logosdb.store.graph.links import link_types
 from logosdb.store.store import Store
 from logosdb_schema.rows import CopySummary
 
@@ -27,7 +27,7 @@ def export(context: Context, sites: Names | None, target: Target, options: Expor
 def to_networkx(
     context: Context, sites: Names | None, types: Names, merge: bool
 ) -> nx.DiGraph[str]:
-    from logosdb.formats.graphs import to_networkx
+    from logosdb.formats.networkx_graph import to_networkx
 
     names, choice = context.site_names(sites), LinkChoice(link_types(types), merge)
     return context.store.read(
@@ -36,7 +36,7 @@ def to_networkx(
 
 
 def copy(context: Context, target: str | os.PathLike[str]) -> CopySummary:
-    from logosdb.store.copying.whole import copy_database
+    from logosdb.store.database_copy.whole import copy_database
 
     with closing((store := Store(target)).engine):
         return copy_database(context.store, store, context.progress)

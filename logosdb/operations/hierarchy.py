@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from logosdb.operations.categories import refresh_compounds
 from logosdb.operations.context import Context, Names
-from logosdb.store.sites import read_stats
+from logosdb.store.graph.sites import read_stats
 from logosdb_schema.content import Compound
 from logosdb_schema.hypertext import ParentOf
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 def derive(
     context: Context, sites: Names | None, kernel: str | None, root: str | None = None
 ) -> list[str]:
-    from logosdb.structure.kernel import KERNELS, check_kernel, clear_kernel, derive
+    from logosdb.hierarchy.kernel import KERNELS, check_kernel, clear_kernel, derive
 
     check_kernel(kernel or "bfs")
     names = (context.names_with_content if kernel == "logical" else context.site_names)(sites)
@@ -36,18 +36,18 @@ def derive(
 
 
 def explain(context: Context, name: str, page: str) -> Explanation:
-    from logosdb.structure.explaining import Explainer
+    from logosdb.hierarchy.explanation import Explainer
 
     return context.read(name, lambda finder: Explainer(context.run, finder).explain(page))
 
 
 def tree_notes(context: Context, name: str) -> list[str]:
-    from logosdb.structure.flattening import flattening_notes
+    from logosdb.hierarchy.flatness import flatness_notes
 
     def notes() -> list[str]:
         site, run = context.site(name), context.run
         return (
-            flattening_notes(run, site.id, read_stats(run, site.id)) if site.kernel == "bfs" else []
+            flatness_notes(run, site.id, read_stats(run, site.id)) if site.kernel == "bfs" else []
         )
 
     return context.store.read(notes, [name])

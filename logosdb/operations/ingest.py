@@ -11,32 +11,31 @@ from typing import TYPE_CHECKING, Any, cast
 
 from logosdb.errors import LogosError, warn
 from logosdb.files import temporary_folder
-from logosdb.ingest.claims import Claims
+from logosdb.hierarchy.flatness import flatness_notes
+from logosdb.hierarchy.kernel import check_kernel, derive, impose
+from logosdb.hierarchy.roots import widest_reaching
 from logosdb.ingest.new_sites import NewSite, NewSites
 from logosdb.ingest.pipeline import ParsedSite
-from logosdb.ingest.sources import sort_sources
-from logosdb.ingest.spool import Spool
+from logosdb.ingest.site_names import SiteNames
+from logosdb.ingest.source_kinds import sort_sources
 from logosdb.ingest.summary import replacement_notes
 from logosdb.operations.analyses import Analyses, repeat_on_corpus
 from logosdb.operations.context import Context
 from logosdb.progress import reported
-from logosdb.store.copies import SiteCopy
-from logosdb.store.details import set_details, set_evidence
-from logosdb.store.embedded_size import warn_if_large
-from logosdb.store.pages import read_pages
-from logosdb.store.replacing import replacing
-from logosdb.store.rules import write_rules
-from logosdb.store.segments import write_content
-from logosdb.store.sites import read_stats
-from logosdb.store.subgraphs import write_subgraphs
-from logosdb.structure.flattening import flattening_notes
-from logosdb.structure.kernel import check_kernel, derive, impose
-from logosdb.structure.roots import widest_reaching
+from logosdb.spool import Spool
+from logosdb.store.copies.replacement import replacing
+from logosdb.store.copies.site_copy import SiteCopy
+from logosdb.store.graph.details import set_details, set_evidence
+from logosdb.store.graph.pages import read_pages
+from logosdb.store.graph.rules import write_rules
+from logosdb.store.graph.segments import write_content
+from logosdb.store.graph.sites import read_stats
+from logosdb.store.graph.subgraphs import write_subgraphs
 from logosdb_schema.hypertext import Page, Site
 from logosdb_schema.rows import IngestSummary, SiteSummary
 
 if TYPE_CHECKING:
-    from logosdb.ingest.gxl.sites import GxlSite
+    from logosdb.formats.gxl.sites import GxlSite
 
 AUTO_DOM_NODES = 200_000
 
@@ -48,13 +47,13 @@ def ingest(
     check_kernel(options.get("kernel") or "bfs")
     wanted = sort_sources(sources, options)
     store.exists()  # fail on a bad database now, and not after the crawl
-    claims = Claims(store, bool(options.get("replace")))
+    names = SiteNames(store, bool(options.get("replace")))
     try:
         with ExitStack() as stack:
-            new = NewSites(claims, stack.enter_context(closing(Spool())), context.progress)
+            new = NewSites(names, stack.enter_context(closing(Spool())), context.progress)
             if wanted.graphs:
                 new.add_gxl(wanted)
-            readings = list(wanted.read(stack, store, claims.claim, context.progress))
+            readings = list(wanted.read(stack, store, names.replaceable, context.progress))
             new.add_readings(readings)
             if any(reading.is_private for reading, _ in readings):
                 store.engine.keep_private()
@@ -79,8 +78,8 @@ def _store_all(context: Context, new: NewSites) -> None:
         (site, dom == "all" or (dom == "auto" and is_small))
         for site, dom in zip(new.sites, choices, strict=True)
     ]
-    if context.store.engine.commits_at_end:  # now, as memory may run out before the end
-        warn_if_large(sum(it.graph.link_count + it.graph.dom_nodes * dom for it, dom in sites))
+    nodes = sum(site.graph.link_count + site.graph.dom_nodes * dom for site, dom in sites)
+    context.store.engine.expect_nodes(nodes)
     with context.store.writing(create=True):
         stored = [_store(context, new, site, with_dom) for site, with_dom in sites]
         notes = repeat_on_corpus(context, [site.name for site in new.sites])
@@ -99,7 +98,7 @@ def _store(context: Context, new: NewSites, site: NewSite, with_dom: bool) -> Si
         "ingested_at": datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
     }
     with store.writing(site.name):
-        old = new.claims.claim(site.name, site.source, complete=site.is_whole)
+        old = new.names.replaceable(site.name, site.source, complete=site.is_whole)
         analyses = Analyses(context, old)
         with replacing(store, properties, old, graph.paths) as replacement:
             copy = replacement.copy
@@ -108,7 +107,7 @@ def _store(context: Context, new: NewSites, site: NewSite, with_dom: bool) -> Si
             settings.write(run, copy.id, is_whole=site.is_whole)
             repeated = analyses.repeat(replacement, with_dom=settings.of_source().dom != "none")
         stats = read_stats(run, copy.id)
-        flattened = flattening_notes(run, copy.id, stats)
+        flattened = flatness_notes(run, copy.id, stats)
     summary = SiteSummary(
         site=site.name,
         root=graph.page(root).url,
@@ -138,7 +137,7 @@ def _fill(context: Context, copy: SiteCopy, site: NewSite) -> int:
     ids, kernel = copy.page_ids, site.kernel or "bfs"
     links, signs = graph.links(), None
     if kernel == "logical" and not gxl:
-        from logosdb.structure.logical.reading import SignReader
+        from logosdb.hierarchy.logical.site_signs import SignReader
 
         reader = SignReader(ids, graph.paths, graph.page)
         links, signs = reader.with_regions(links), reader.signs

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from logosdb.errors import LogosError, NotFoundError
 from logosdb.operations.context import Context, Names
-from logosdb.store import subgraphs
 from logosdb.store.additions.detached import Owner, read_detached
 from logosdb.store.additions.transfer import attach
-from logosdb.store.analyses import write_page_analysis
-from logosdb.store.links import link_types, read_links, read_urls
-from logosdb.store.pages import PageFinder, StoredPage
-from logosdb.store.replacing import drop_site
-from logosdb.store.sites import count_pages, find_site, read_sites, read_stats
+from logosdb.store.copies.replacement import drop_site
+from logosdb.store.graph import subgraphs
+from logosdb.store.graph.analyses import write_page_analysis
+from logosdb.store.graph.links import link_types, read_links, read_urls
+from logosdb.store.graph.pages import PageFinder, StoredPage
+from logosdb.store.graph.sites import count_pages, find_site, read_sites, read_stats
 from logosdb_schema.additions import DetachedRow
 from logosdb_schema.hypertext import LINK_TYPES, Element, Text
 from logosdb_schema.rows import LinkRow, PageRow, SiteRow, Stats

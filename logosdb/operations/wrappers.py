@@ -7,19 +7,21 @@ from dataclasses import replace
 from logosdb.errors import WrapperError, warn
 from logosdb.operations.context import Context, Names, listed
 from logosdb.operations.sites import expand
-from logosdb.store import wrappers as stored
-from logosdb.store.analyses import EXTRACT, write_page_analysis
+from logosdb.store.additions.detached import Owner
+from logosdb.store.additions.transfer import keeping_additions
 from logosdb.store.engine import Run
-from logosdb.store.pages import PageFinder, StoredPage, read_sources
-from logosdb.store.sites import as_text
-from logosdb.store.subgraphs import read_trees
+from logosdb.store.graph import wrappers as stored
+from logosdb.store.graph.analyses import EXTRACT, delete_analyses, write_page_analysis
+from logosdb.store.graph.pages import PageFinder, StoredPage, read_sources
+from logosdb.store.graph.sites import as_text
+from logosdb.store.graph.subgraphs import read_trees
 from logosdb.user_files import read_text
 from logosdb.wrappers.example_files import read_examples
 from logosdb.wrappers.examples import examples_from
 from logosdb.wrappers.extraction import Extraction, extract_rows, new_tally, report_on
 from logosdb.wrappers.pages import Page
 from logosdb.wrappers.paper.learner import Bounds
-from logosdb.wrappers.sampling import likely_peers, spread_out
+from logosdb.wrappers.peers import likely_peers, spread_out
 from logosdb.wrappers.tally import Tally
 from logosdb.wrappers.wrapper import Wrapper
 from logosdb_schema.wrapper_format import Definition
@@ -188,13 +190,24 @@ def load_wrapper(context: Context, path: str | os.PathLike[str], name: str | Non
 def drop_wrapper(context: Context, name: str) -> None:
     with context.store.writing(), context.store.engine.transaction() as run:
         stored.read_definition(run, as_text(name))
-        stored.delete_wrapper(context.store, run, as_text(name))
+        _delete_records(context, run, as_text(name))
+        stored.delete_wrapper(run, as_text(name))
+
+
+def _delete_records(context: Context, run: Run, wrapper: str) -> int:
+    """Those of all sites. What users have added to them waits for the wrapper's next records."""
+    count = 0
+    for site in stored.sites_with_records(run, wrapper):
+        with keeping_additions(context.store, run, Owner.of_site(site), [Record]):
+            count += stored.delete_records(run, site.id, wrapper)
+    delete_analyses(run, command=EXTRACT + wrapper)
+    return count
 
 
 def _write(context: Context, wrapper: Wrapper) -> None:
     store, method = context.store, wrapper.definition.method
     with store.writing(), store.engine.transaction() as run:
-        stale = stored.delete_records(store, run, wrapper.name)
+        stale = _delete_records(context, run, wrapper.name)
         stored.write_wrapper(run, wrapper.name, method, wrapper.fields, wrapper.to_json())
     if stale:
         warn(

@@ -1,7 +1,5 @@
-"""What the store asks of an engine. No module but this one knows which it has."""
+"""What the store asks of an engine. Only `location` and the adapters know which it has."""
 
-import os
-import re
 from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
@@ -95,6 +93,9 @@ class Engine(Protocol):
     def is_held_by_another(self, lock: int) -> bool:
         """Whether another writer is known to hold `lock` and to be committing as it goes."""
 
+    def expect_nodes(self, count: int) -> None:
+        """Warn before so many are written, if they will outgrow the engine."""
+
     def keep_private(self) -> None:
         """From its next save on, only the owner can read a database that is a file."""
 
@@ -109,30 +110,12 @@ class Engine(Protocol):
     def close(self) -> None: ...
 
 
-MUTILATED_PAGE = (
+DAMAGED_PAGE = (
     "MATCH (p:LogosPage) WHERE p.path IS NULL OR p.url IS NULL OR p.has_dom IS NULL"
     " OR NOT EXISTS { (p)-[:HAS_SOURCE]->(s:LogosSource) WHERE s.id = p.id } RETURN 1 LIMIT 1"
 )
 """Finds what a user's write must not leave behind. A page and its source have one id."""
-MUTILATES = (
+PAGE_IS_OURS = (
     "A page's `id`, `path`, `url`, `has_dom` and source belong to logosdb. Nothing was changed."
     " Use other names, and `SET p += {...}` to add several properties."
 )
-
-
-def open_engine(location: str | os.PathLike[str]) -> Engine:
-    text = os.fspath(location)
-    scheme = re.match(r"([a-z][a-z0-9+]+)://", text, re.IGNORECASE)
-    if re.fullmatch(r"[\w.-]{2,}:\d{2,5}", text):
-        raise StoreError(f"For a Neo4j server, write bolt://{text}; for a file, ./{text}")
-    if scheme is None:
-        from logosdb.store.embedded import EmbeddedEngine
-
-        return EmbeddedEngine(text)
-    if not re.fullmatch(r"(bolt|neo4j)(\+s|\+ssc)?", scheme[1], re.IGNORECASE):
-        raise StoreError(
-            f"A database cannot be at {scheme[0]}. Give a file's path, or bolt:// or neo4j://."
-        )
-    from logosdb.store.server import ServerEngine
-
-    return ServerEngine(text)

@@ -8,9 +8,10 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from logosdb.errors import LogosError, StoreError
-from logosdb.store.copying.unfinished import clear_unfinished_copy
-from logosdb.store.engine import Run, open_engine
+from logosdb.store.engine import Run
+from logosdb.store.location import open_engine
 from logosdb.store.migration import migrate
+from logosdb.store.unfinished_copy import clear_unfinished_copy
 from logosdb_schema.graph import FORMAT_VERSION, NODES, constraints
 
 T = TypeVar("T")

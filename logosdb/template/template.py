@@ -15,7 +15,7 @@ from selectolax.lexbor import LexborNode
 
 from logosdb.dom.tree import Element, Node, Source, build_tree
 from logosdb.template.pieces import UNSEEN, lines_and_blocks, plain, visible_text
-from logosdb.template.weighing import Repeats, Weight, stands_alone, weigh
+from logosdb.template.weights import Repeats, Weight, stands_alone, weigh
 
 if TYPE_CHECKING:
     from logosdb_schema.hypertext import Region

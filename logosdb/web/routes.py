@@ -10,7 +10,9 @@ from pydantic import BaseModel, ConfigDict
 
 from logosdb.errors import LogosError
 from logosdb.row_text import to_json
-from logosdb.web import browsing, console, stored_pages, teaching
+from logosdb.web import console, stored_pages
+from logosdb.web import lessons as teaching
+from logosdb.web import views as browsing
 from logosdb.web.cookbook import recipes
 from logosdb.web.workers import Lane, Limits, Outcome, Workers
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from logosdb.errors import WrapperError
 from logosdb.wrappers.occurrences import fold
-from logosdb.wrappers.reading import tidy
+from logosdb.wrappers.values import tidy
 from logosdb_schema.wrapper_format import ROW_KEYS
 
 MAX_EXAMPLES = 1_000

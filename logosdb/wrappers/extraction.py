@@ -5,7 +5,7 @@ from typing import Self
 
 from logosdb.wrappers.drift import find_drift
 from logosdb.wrappers.pages import Page
-from logosdb.wrappers.running import runner_for
+from logosdb.wrappers.runner import runner_for
 from logosdb.wrappers.tally import Tally
 from logosdb_schema.wrapper_format import Definition
 from logosdb_schema.wrappers import RecordRow, Report

@@ -4,13 +4,13 @@ import gc
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
+from logosdb.wrappers.default.learner import learn_lists, learn_pages
+from logosdb.wrappers.example_checks import as_on_pages, check_examples, without_repeats
 from logosdb.wrappers.examples import Example
-from logosdb.wrappers.learning.learner import learn_lists, learn_pages
 from logosdb.wrappers.occurrences import PageIndex
 from logosdb.wrappers.pages import Page
 from logosdb.wrappers.paper.learner import Bounds, learn_paths
-from logosdb.wrappers.placing import as_on_pages, check_examples, without_repeats
-from logosdb.wrappers.running import RuleRunner
+from logosdb.wrappers.runner import RuleRunner
 from logosdb_schema.wrapper_format import WRAPPER_FORMAT, Definition
 from logosdb_schema.wrapper_rules import RecordRule
 

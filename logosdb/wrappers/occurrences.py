@@ -12,7 +12,7 @@ from typing import NamedTuple
 from logosdb.wrappers.literals import is_plain_name
 from logosdb.wrappers.nodes import TEXT, Node, common_ancestor, lazy
 from logosdb.wrappers.pages import Page, may_hold_url
-from logosdb.wrappers.reading import UNREAD, lines_of, text_of, tidy, whole_text
+from logosdb.wrappers.values import UNREAD, lines_of, text_of, tidy, whole_text
 from logosdb_schema.wrapper_rules import Reading
 
 _MOST_OCCURRENCES = 400

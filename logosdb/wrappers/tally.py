@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from zlib import crc32
 
 from logosdb.wrappers.nodes import Node
-from logosdb.wrappers.reading import text_of
-from logosdb.wrappers.running import Found
-from logosdb.wrappers.sampling import spread_out
+from logosdb.wrappers.peers import spread_out
+from logosdb.wrappers.runner import Found
+from logosdb.wrappers.values import text_of
 from logosdb_schema.wrapper_format import Baseline, FieldCounts
 from logosdb_schema.wrappers import Suggestion
 

@@ -6,10 +6,10 @@ from typing import Self
 from pydantic import ValidationError
 
 from logosdb.errors import WrapperError
-from logosdb.store.cypher_text import quoted
-from logosdb.wrappers.explaining import explain, steps
+from logosdb.store.cypher.text import quoted
 from logosdb.wrappers.paper.cypher import path_to_cypher, string
 from logosdb.wrappers.paper.xpath import path_to_xpath
+from logosdb.wrappers.prose import explain, steps
 from logosdb.wrappers.xpath import field_xpath, record_xpath, rule_xpaths
 from logosdb_schema.wrapper_format import WRAPPER_FORMAT, Definition
 from logosdb_schema.wrapper_rules import FieldRules

@@ -13,7 +13,7 @@ from logosdb.dom.xhtml import xml_text
 from logosdb.wrappers.literals import literal
 from logosdb.wrappers.pages import ABSOLUTE_PREFIX
 from logosdb.wrappers.paper.xpath import path_to_xpath
-from logosdb.wrappers.reading import BLOCKS, UNREAD
+from logosdb.wrappers.values import BLOCKS, UNREAD
 from logosdb.wrappers.xpath import record_xpath, rule_xpaths
 from logosdb_schema.wrapper_format import Definition
 from logosdb_schema.wrapper_rules import FieldRules, Reading, RecordRule

@@ -8,10 +8,10 @@ import json
 import zipfile
 from types import SimpleNamespace
 
-from logosdb.ingest.archive import read_archives
-from logosdb.ingest.documents import Kind
-from logosdb.ingest.options import SourceOptions
 from logosdb.progress import no_progress
+from logosdb.sources.archive import read_archives
+from logosdb.sources.documents import Kind
+from logosdb.sources.options import SourceOptions
 
 SITE = "https://example.org"
 HTML = "Content-Type: text/html"

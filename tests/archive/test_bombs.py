@@ -23,8 +23,8 @@ from pathlib import Path
 resource.setrlimit(resource.RLIMIT_AS, (500 * 2**20,) * 2)
 resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
 resource.setrlimit(resource.RLIMIT_FSIZE, (2**30, 2**30))
-from logosdb.ingest.archive import read_archives
-from logosdb.ingest.options import SourceOptions
+from logosdb.sources.archive import read_archives
+from logosdb.sources.options import SourceOptions
 with read_archives([Path(sys.argv[1])], SourceOptions(), lambda *_: None) as reading:
     (site,) = reading.sites
     pages = [each.url.rpartition("/")[2] for each in site.documents if each.read]

@@ -9,7 +9,7 @@ import zstandard
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from logosdb.ingest.codings import CUT_OFF, DAMAGED, BodyDecoder
+from logosdb.sources.content_codings import CUT_OFF, DAMAGED, BodyDecoder
 
 PAGE = b"<p>" + random.Random(1).randbytes(150_000).hex(" ", 3).encode()
 PACKERS = [

@@ -4,7 +4,7 @@ import itertools
 import pytest
 
 from logosdb.errors import SourceError
-from logosdb.ingest.archive.choosing import NO_ORIGINAL, SUPERSEDED
+from logosdb.sources.archive.latest import NO_ORIGINAL, SUPERSEDED
 from tests.archive.building import (
     ARC_HEADER,
     HTML,

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from logosdb.errors import SourceError
-from logosdb.ingest.archive import is_archive
+from logosdb.sources.archive import is_archive
 from tests.archive.building import (
     ARC_HEADER,
     HTML,

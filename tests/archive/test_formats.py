@@ -10,7 +10,7 @@ from warcio import WARCWriter
 from warcio.statusandheaders import StatusAndHeaders
 
 from logosdb.errors import SourceError
-from logosdb.ingest.archive import is_archive
+from logosdb.sources.archive import is_archive
 from tests.archive.building import (
     ARC_HEADER,
     HTML,

@@ -8,8 +8,8 @@ import pytest
 from warcio import ArchiveIterator
 
 from logosdb.errors import SourceError
-from logosdb.ingest.archive.choosing import NO_ORIGINAL
-from logosdb.ingest.recorded import target_url
+from logosdb.sources.archive.latest import NO_ORIGINAL
+from logosdb.sources.recorded import target_url
 from tests.archive.building import read
 from tests.support import Cli
 

@@ -3,8 +3,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from logosdb.store.pages import StoredPage
-from logosdb.structure.audit.hierarchy_picture import ERROR, WIDTH, hierarchy_picture
+from logosdb.audit.hierarchy_picture import ERROR, WIDTH, hierarchy_picture
+from logosdb.store.graph.pages import StoredPage
 from tests.audit.sites import layout, shop, with_link
 from tests.support import Cli
 

@@ -6,8 +6,8 @@ from urllib.parse import unquote
 from selectolax.lexbor import LexborHTMLParser
 
 from logosdb.dom.tree import Element
-from logosdb.store.pages import read_pages, read_sources
-from logosdb.template.learning import learn_template
+from logosdb.store.graph.pages import read_pages, read_sources
+from logosdb.template.learner import learn_template
 
 _KEPT_SCHEMES = ("http:", "https:", "mailto:", "ftp:", "tel:")
 

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from logosdb.formats.building.names import MANIFEST, FileNames, folders_above, wished_name
-from logosdb.store.pages import StoredPage
+from logosdb.sitebuilder.names import MANIFEST, FileNames, folders_above, preferred_name
+from logosdb.store.graph.pages import StoredPage
 from logosdb.urls import Scope
 from tests.building.round_trip import parsed
 from tests.support import Cli, page
@@ -41,7 +41,7 @@ def contents(folder):
 def wish(path):
     url = "https://example.org/" + ("" if path == "/" else path)
     stored = StoredPage(1, url, path, None, None, None, False, None, None)
-    return wished_name(stored, Scope("https://example.org/"))
+    return preferred_name(stored, Scope("https://example.org/"))
 
 
 @pytest.mark.parametrize(
@@ -83,9 +83,9 @@ _BITS = [
 
 @given(st.sets(st.lists(st.sampled_from(_BITS), min_size=1, max_size=9).map("".join), max_size=12))
 def test_names_are_distinct_and_stay_in_the_folder(paths):
-    wishes = {path: wish(path) for path in sorted(paths)}
-    taken = FileNames(wishes.values())
-    names = [taken.take(name, path).casefold() for path, name in wishes.items()]
+    settings = {path: wish(path) for path in sorted(paths)}
+    taken = FileNames(settings.values())
+    names = [taken.take(name, path).casefold() for path, name in settings.items()]
     assert len(set(names)) == len(paths)
     for name in names:
         assert all(0 < len(step.encode()) < 256 and step[0] != "." for step in name.split("/"))

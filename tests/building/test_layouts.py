@@ -3,7 +3,7 @@
 import pytest
 
 import logosdb
-from logosdb.store.segments import SiteContent, write_content
+from logosdb.store.graph.segments import SiteContent, write_content
 from tests.building.round_trip import hierarchy, parsed
 
 TOPICS = '<h2 id="part">Topics</h2><ul><li>Graphs<li>Trees</ul>'

@@ -3,8 +3,8 @@
 import pytest
 
 from logosdb.dom.tree import Source
-from logosdb.formats.building.active_xml import without_scripts
-from logosdb.store.pages import pack_content
+from logosdb.sitebuilder.active_xml import without_scripts
+from logosdb.store.graph.pages import pack_content
 from tests.support import Cli, page
 
 SVG = (

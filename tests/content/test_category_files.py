@@ -3,8 +3,8 @@
 import pytest
 
 from logosdb import LogosError
-from logosdb.content.category_files import read_descriptions, read_labels
-from logosdb.content.training import descriptions_for
+from logosdb.content.categories.files import read_descriptions, read_labels
+from logosdb.content.categories.trainer import descriptions_for
 
 CLEAN = "site,path,labels\ns,a.html,café|venue\ns,b.html,venue\ns,c.html,\ns,d.html,café\n"
 

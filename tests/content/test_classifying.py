@@ -7,10 +7,10 @@ from dataclasses import replace
 import pytest
 
 import logosdb
-from logosdb.content.compounds import find_compounds
-from logosdb.content.words import stems
-from logosdb.store.pages import StoredPage
-from logosdb.store.segments import Segment
+from logosdb.content.categories.compounds import find_compounds
+from logosdb.content.categories.words import stems
+from logosdb.store.graph.pages import StoredPage
+from logosdb.store.graph.segments import Segment
 from tests.support import ROOT
 
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from logosdb.content.segmenting import cut_page
+from logosdb.content.segments.cuts import cut_page
 from logosdb.dom.tree import Source, Text
 from logosdb.template.template import PageParts
 

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 import logosdb
-from logosdb.content.paper import GRID, balanced_sample
-from logosdb.content.validation import table
-from logosdb.store.packing import unpack
+from logosdb.content.categories.paper import GRID, balanced_sample
+from logosdb.content.categories.validation import table
+from logosdb.store.graph.packed_bytes import unpack
 from tests.support import ROOT
 
 LABELS = ROOT / "examples/hotels-labels.csv"

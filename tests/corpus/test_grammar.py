@@ -12,11 +12,11 @@ from pytest import approx
 
 import logosdb
 from benchmarks import grammar as benchmark
-from logosdb.content.grammar.describing import describe
 from logosdb.content.grammar.outlines import Kind, Realization, Unit, outline_of, realizations
+from logosdb.content.grammar.report import describe
 from logosdb.content.grammar.rules import Rules
-from logosdb.store.pages import StoredPage
-from logosdb.store.segments import Compound, Segment, SiteContent
+from logosdb.store.graph.pages import StoredPage
+from logosdb.store.graph.segments import Compound, Segment, SiteContent
 from tests.support import page
 
 TEXTS = {

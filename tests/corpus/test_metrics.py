@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import logosdb
+from logosdb.hierarchy.measures import link_graph, measure
 from logosdb.progress import no_progress
-from logosdb.structure.measures import link_graph, measure
 from logosdb_schema.measures import PageMeasures
 from tests.support import page
 

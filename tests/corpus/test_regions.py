@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from sklearn.metrics import adjusted_rand_score
 
 import logosdb
-from logosdb.content.regions import grouping
+from logosdb.content.regions import groups as grouping
 from logosdb.content.regions.compression import Texts
 from logosdb.content.regions.digests import markup_digest
-from logosdb.content.regions.grouping import find_groups
+from logosdb.content.regions.groups import find_groups
 from logosdb.dom.tree import Source
 from logosdb.progress import no_progress
 

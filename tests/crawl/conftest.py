@@ -5,10 +5,11 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from logosdb.ingest.crawl import fetcher, pacing, read_crawl
-from logosdb.ingest.documents import Kind, Reading
-from logosdb.ingest.options import CrawlOptions, SourceOptions
 from logosdb.progress import no_progress
+from logosdb.sources.crawl import fetcher, read_crawl
+from logosdb.sources.crawl import fetcher as pacing
+from logosdb.sources.documents import Kind, Reading
+from logosdb.sources.options import CrawlOptions, SourceOptions
 from tests.crawl.server import Server
 from tests.support import missing
 

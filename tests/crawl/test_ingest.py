@@ -169,8 +169,8 @@ def test_pages_are_parsed_once_and_alike_in_workers(serve, monkeypatch, tmp_path
     monkeypatch.setattr("logosdb.ingest.pipeline.read_facts", None)
     alone = crawl("alone.db")
     monkeypatch.setenv("LOGOSDB_WORKERS", "2")
-    monkeypatch.setattr("logosdb.ingest.crawl.surveyor._WORTH_WORKERS_SECONDS", -1)
-    monkeypatch.setattr("logosdb.ingest.crawl.surveyor._WORTH_SENDING_BYTES", -1)
-    monkeypatch.setattr("logosdb.ingest.survey.parse_page", None)  # in this process alone
+    monkeypatch.setattr("logosdb.sources.crawl.surveyor._WORTH_WORKERS_SECONDS", -1)
+    monkeypatch.setattr("logosdb.sources.crawl.surveyor._WORTH_SENDING_BYTES", -1)
+    monkeypatch.setattr("logosdb.sources.crawl.survey.parse_page", None)  # in this process alone
     assert len(alone[0]) > 3
     assert crawl("workers.db") == alone

@@ -69,8 +69,8 @@ def test_a_crawl_without_a_login_is_not_resumed_with_one(serve, crawl):
 
 CRAWL = """
 import json, pathlib, sys
-from logosdb.ingest.crawl import read_crawl
-from logosdb.ingest.options import CrawlOptions, SourceOptions
+from logosdb.sources.crawl import read_crawl
+from logosdb.sources.options import CrawlOptions, SourceOptions
 url, scope, login, state = json.loads(sys.argv[1])
 options, crawl = SourceOptions(scope=scope), CrawlOptions(delay=0, **login)
 with read_crawl(url, options, crawl, pathlib.Path(state), lambda *report: None) as reading:

@@ -6,8 +6,8 @@ from itertools import pairwise
 import pytest
 
 from logosdb.errors import SourceError
-from logosdb.ingest.documents import Kind
-from logosdb.ingest.options import CrawlOptions
+from logosdb.sources.documents import Kind
+from logosdb.sources.options import CrawlOptions
 from tests.crawl.server import Reply, in_turn, page, plain, redirect
 
 

@@ -12,7 +12,7 @@ import brotli
 import pytest
 import zstandard
 
-from logosdb.ingest.documents import Kind
+from logosdb.sources.documents import Kind
 from tests.crawl.server import Reply, in_turn, page, redirect
 
 HTML = b"<!doctype html><title>Hello</title><a href=next>next</a>"
@@ -163,8 +163,8 @@ CAPPED_CRAWL = """
 import pathlib, resource, sys
 resource.setrlimit(resource.RLIMIT_DATA, (600 * 2**20,) * 2)
 resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
-from logosdb.ingest.crawl import read_crawl
-from logosdb.ingest.options import CrawlOptions, SourceOptions
+from logosdb.sources.crawl import read_crawl
+from logosdb.sources.options import CrawlOptions, SourceOptions
 from logosdb.progress import no_progress
 crawl = CrawlOptions(delay=0, concurrency=1, sitemaps=True)
 with read_crawl(sys.argv[1], SourceOptions(), crawl, pathlib.Path(sys.argv[2]), no_progress) as it:

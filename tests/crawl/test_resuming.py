@@ -8,17 +8,17 @@ from contextlib import closing
 import pytest
 
 from logosdb.errors import SourceError
-from logosdb.ingest.crawl import read_crawl
-from logosdb.ingest.options import CrawlOptions, SourceOptions
 from logosdb.progress import no_progress
+from logosdb.sources.crawl import read_crawl
+from logosdb.sources.options import CrawlOptions, SourceOptions
 from tests.crawl.server import Reply, in_turn, page
 
 PAGES = {"/", *(f"/{number}" for number in range(10))}
 
 CRAWL = """
 import pathlib, signal, sys
-from logosdb.ingest.crawl import read_crawl
-from logosdb.ingest.options import CrawlOptions, SourceOptions
+from logosdb.sources.crawl import read_crawl
+from logosdb.sources.options import CrawlOptions, SourceOptions
 signal.signal(signal.SIGINT, signal.default_int_handler)
 crawl, state = CrawlOptions(delay=0, concurrency=1), pathlib.Path(sys.argv[2])
 with read_crawl(sys.argv[1], SourceOptions(), crawl, state, lambda *report: None):

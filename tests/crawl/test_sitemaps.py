@@ -2,7 +2,7 @@ import gzip
 
 import pytest
 
-from logosdb.ingest.crawl import sitemaps
+from logosdb.sources.crawl import sitemaps
 from tests.crawl.server import Reply, page, plain, redirect
 
 NAMESPACE = 'xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"'

@@ -5,9 +5,9 @@ import asyncio
 import pytest
 
 from logosdb.errors import LogosError, SourceError
-from logosdb.ingest.crawl import site_name, source_of
-from logosdb.ingest.documents import Kind
-from logosdb.ingest.options import SourceOptions
+from logosdb.sources.crawl import site_name, source_of
+from logosdb.sources.documents import Kind
+from logosdb.sources.options import SourceOptions
 from tests.crawl.server import Reply, in_turn, page, redirect
 
 

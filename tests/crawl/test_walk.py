@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from logosdb.ingest.documents import Kind
-from logosdb.ingest.options import SourceOptions
+from logosdb.sources.documents import Kind
+from logosdb.sources.options import SourceOptions
 from tests.crawl.server import Reply, page, redirect
 
 

@@ -8,9 +8,9 @@ from dataclasses import replace
 import pytest
 from warcio.archiveiterator import ArchiveIterator
 
-from logosdb.ingest.archive import read_archives
-from logosdb.ingest.options import SourceOptions
 from logosdb.progress import no_progress
+from logosdb.sources.archive import read_archives
+from logosdb.sources.options import SourceOptions
 from tests.crawl.conftest import Crawled
 from tests.crawl.sites import varied_site
 

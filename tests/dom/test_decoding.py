@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from logosdb.dom.decoding import declared_encoding, decode, encoding_of
-from logosdb.ingest.links import parse_page
+from logosdb.dom.encodings import declared_encoding, decode, encoding_of
+from logosdb.dom.links import parse_page
 
 
 def test_the_html5lib_cases(shared):

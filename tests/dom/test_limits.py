@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from logosdb.dom.limits import MAX_NESTING, MAX_PAGE_BYTES, parse_within_limit
+from logosdb.dom.links import parse_page
 from logosdb.dom.tree import parse_html
 from logosdb.errors import PageLimitError
-from logosdb.ingest.links import parse_page
 from tests.support import page
 
 URL = "https://example.org/"

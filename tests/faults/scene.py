@@ -23,7 +23,7 @@ def announce(store, *arguments, writing=Store.writing, **options):
 Store.writing = announce
 if sys.argv[1] == "as a large site":
     from logosdb.ingest import pipeline
-    from logosdb.store import link_writers
+    from logosdb.store.copies import link_writers
 
     assert pipeline._MANY_PAGES and link_writers.CypherWriter.links_at_once
     pipeline._MANY_PAGES = 1

@@ -11,7 +11,8 @@ import pytest
 
 import logosdb
 from logosdb import LogosError
-from logosdb.store import replacing, store
+from logosdb.store import store
+from logosdb.store.copies import replacement as replacing
 from logosdb.store.store import Store
 from tests.faults import trials
 from tests.faults.relay import Relay
@@ -42,7 +43,7 @@ def test_with_routing_reads_go_as_reads(neo4j_url, caplog):
 
 @pytest.mark.parametrize("moment", ["before", "after"])
 def test_an_ingest_outlasts_a_break_at_each_commit(server_scene, moment, monkeypatch):
-    monkeypatch.setattr("logosdb.store.link_writers.CypherWriter.links_at_once", 20)
+    monkeypatch.setattr("logosdb.store.copies.link_writers.CypherWriter.links_at_once", 20)
     moments = itertools.cycle([None, moment] if moment == "before" else [moment])
     with (
         closing(Relay(server_scene.location, moments.__next__)) as relay,

@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 
 import logosdb
-from logosdb.store.copying import reading
+from logosdb.store.database_copy import reader as reading
 from logosdb.store.store import Store
 from logosdb_schema.graph import NODES
 from tests.formats.comparing import archive_with_redirects, exported, whole_graph

@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import logosdb
-from logosdb.ingest.gxl import parsing
-from logosdb.ingest.gxl.reading import read_gxl
-from logosdb.ingest.gxl.spool import Spool
+from logosdb.formats.gxl import parser as parsing
+from logosdb.formats.gxl.joins import Spool
+from logosdb.formats.gxl.reader import read_gxl
 from logosdb.progress import no_progress
 from logosdb.urls import UrlKeys
 from tests.formats.comparing import exported

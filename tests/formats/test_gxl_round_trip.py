@@ -6,8 +6,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import logosdb
-from logosdb.dom.rebuilding import TreeSource, source_of
 from logosdb.dom.tree import Source, Text, build_tree
+from logosdb.dom.tree_source import TreeSource, source_of
 from tests.formats.comparing import archive_with_redirects, exported, whole_graph
 from tests.support import ROOT, page
 

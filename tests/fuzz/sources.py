@@ -12,13 +12,13 @@ import brotli
 import zstandard
 
 import logosdb
-from logosdb.ingest.codings import BodyDecoder
-from logosdb.ingest.crawl.sitemaps import Listing, _take_entries
-from logosdb.ingest.crawl.visit import Visit
-from logosdb.ingest.documents import Kind
-from logosdb.ingest.folder import read_folder
-from logosdb.ingest.options import SourceOptions
 from logosdb.progress import no_progress
+from logosdb.sources.content_codings import BodyDecoder
+from logosdb.sources.crawl.sitemaps import Listing, _take_entries
+from logosdb.sources.crawl.visit import Visit
+from logosdb.sources.documents import Kind
+from logosdb.sources.folder import read_folder
+from logosdb.sources.options import SourceOptions
 from logosdb.urls import Scope
 from tests.archive import building as b
 from tests.fuzz.target import Target, words

@@ -11,17 +11,17 @@ from lxml import etree
 
 import logosdb
 from logosdb.dom import limits
-from logosdb.dom.decoding import decode, decode_plain, encoding_of
-from logosdb.dom.sniffing import is_html
+from logosdb.dom.encodings import decode, decode_plain, encoding_of
+from logosdb.dom.signatures import is_html
 from logosdb.dom.tree import Element, Source, build_tree, parse_html
 from logosdb.dom.xhtml import to_xhtml
 from logosdb.errors import PageLimitError, WrapperError
 from logosdb.store.cypher.outside_reads import refuse_outside_reads
 from logosdb.store.cypher.privacy import PublicQuery
+from logosdb.store.cypher.text import quoted
 from logosdb.store.cypher.tokens import tokens_of, with_plain_spaces
-from logosdb.store.cypher_text import quoted
-from logosdb.store.embedded_dialect import translated
-from logosdb.store.row_limits import with_limit
+from logosdb.store.embedded.dialect.statements import translated
+from logosdb.store.query.row_limit import with_limit
 from logosdb.wrappers.example_files import read_examples
 from logosdb.wrappers.examples import examples_from
 from logosdb.wrappers.wrapper import Wrapper

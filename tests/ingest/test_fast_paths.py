@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import logosdb
-from logosdb.ingest.links import parse_page
+from logosdb.dom.links import parse_page
 from logosdb.urls import resolve
 from tests.support import page
 
@@ -51,7 +51,9 @@ def take_fast_paths(monkeypatch, links_at_once):
     monkeypatch.setattr("logosdb.ingest.pipeline._MANY_PAGES", 0)
     monkeypatch.setattr("logosdb.store.bulk._LEAST_ROWS", 1)
     for writer in ("CypherWriter", "BulkWriter"):
-        monkeypatch.setattr(f"logosdb.store.link_writers.{writer}.links_at_once", links_at_once)
+        monkeypatch.setattr(
+            f"logosdb.store.copies.link_writers.{writer}.links_at_once", links_at_once
+        )
 
 
 @pytest.mark.parametrize("links_at_once", [1, 10_000])
@@ -84,13 +86,13 @@ def test_a_small_site_can_follow_a_large_one_without_fragments(db, make_site, mo
 
 def test_a_user_who_nears_the_embedded_engines_limit_is_warned(make_site, monkeypatch, tmp_path):
     db, folder = logosdb.open(tmp_path / "a.db"), make_site({"index.html": page(*["x"] * 60)})
-    monkeypatch.setattr("logosdb.store.embedded_size.MANY_NODES", 100)
+    monkeypatch.setattr("logosdb.store.embedded.size.MANY_NODES", 100)
     site = db.ingest(folder, dom="none")
     with pytest.warns(logosdb.LogosWarning, match="outgrowing.*more than 100 links"):
         site.expand()
 
     (tmp_path / "memory.max").write_text("100000\n")
-    monkeypatch.setattr("logosdb.store.embedded_size._CONTAINER_LIMIT", tmp_path / "memory.max")
+    monkeypatch.setattr("logosdb.store.embedded.size._CONTAINER_LIMIT", tmp_path / "memory.max")
     with pytest.raises(logosdb.LogosWarning, match="half of this machine's"):
         logosdb.open(tmp_path / "b.db").ingest(folder, dom="none")
     assert not (tmp_path / "b.db").exists(), "the warning came only after the work"

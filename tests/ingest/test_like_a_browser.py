@@ -2,8 +2,8 @@
 
 import pytest
 
+from logosdb.dom.links import parse_page
 from logosdb.dom.tree import Element
-from logosdb.ingest.links import parse_page
 
 URL = "http://127.0.0.1/docs/page.html?x=1"
 PAGES = {

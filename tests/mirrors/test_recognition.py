@@ -1,9 +1,9 @@
 import pytest
 
-from logosdb.ingest.folder import read_folder
-from logosdb.ingest.mirrors import MirrorSite
-from logosdb.ingest.options import SourceOptions
 from logosdb.progress import no_progress
+from logosdb.sources.folder import read_folder
+from logosdb.sources.mirror import MirrorSite
+from logosdb.sources.options import SourceOptions
 from tests.support import page
 
 PLAIN = {"index.html": page("a.html", "https://python.org/about/"), "a.html": page("index.html")}

@@ -17,8 +17,8 @@ import kglite
 import pytest
 
 from logosdb import LogosError
-from logosdb.store.cypher_text import quoted
-from logosdb.store.embedded_values import plain_value
+from logosdb.store.cypher.text import quoted
+from logosdb.store.embedded.values import plain_value
 from logosdb_schema.graph import FORMAT_VERSION, constraints
 from tests.support import ROOT, neo4j_session
 

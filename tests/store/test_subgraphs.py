@@ -2,9 +2,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from logosdb.dom.tree import Element
-from logosdb.store.pages import read_pages
-from logosdb.store.sites import find_site
-from logosdb.store.subgraphs import read_trees
+from logosdb.store.graph.pages import read_pages
+from logosdb.store.graph.sites import find_site
+from logosdb.store.graph.subgraphs import read_trees
 
 PIECES = [
     *("<p>", "</p>", "<b>", "</b>", "<table>", "<td>", "<svg viewBox=1>", "<o:p>", "<br>"),

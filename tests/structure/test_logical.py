@@ -12,7 +12,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from logosdb.structure.logical.arborescence import best_parents
+from logosdb.hierarchy.logical.arborescence import best_parents
 from logosdb_schema.evidence import EVIDENCE
 from tests.formats.comparing import exported
 from tests.structure.test_kernel import random_sites

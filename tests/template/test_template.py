@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from logosdb.dom.tree import Source, Text
-from logosdb.template.learning import template_of
+from logosdb.template.learner import template_of
 
 TOPICS = ["Program", "Venue", "Travel", "Sponsors", "Committees", "Registration"]
 

@@ -8,7 +8,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import logosdb
-from logosdb.store.row_limits import with_limit
+from logosdb.store.query.row_limit import with_limit
 from logosdb.web import console
 from logosdb.web.workers import Limits, Workers
 from tests.support import ROOT, page

@@ -5,7 +5,7 @@ A node is named by its place among the elements and texts of each ancestor, from
 
 from lxml import etree
 
-from logosdb.wrappers.running import runner_for
+from logosdb.wrappers.runner import runner_for
 
 
 def parsed(xhtml):

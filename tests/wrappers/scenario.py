@@ -6,8 +6,8 @@ from logosdb.dom.tree import Source
 from logosdb.wrappers.examples import examples_from
 from logosdb.wrappers.induction import induce
 from logosdb.wrappers.pages import Page
-from logosdb.wrappers.running import runner_for
-from logosdb.wrappers.sampling import likely_peers
+from logosdb.wrappers.peers import likely_peers
+from logosdb.wrappers.runner import runner_for
 from logosdb.wrappers.wrapper import Wrapper
 
 BASE = "http://site.localhost/"

@@ -5,7 +5,7 @@ from statistics import mean
 
 import pytest
 
-from logosdb.dom.decoding import decode, encoding_of
+from logosdb.dom.encodings import decode, encoding_of
 from tests.wrappers.scenario import extracted, learned
 
 

@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from logosdb.dom.decoding import decode, encoding_of
+from logosdb.dom.encodings import decode, encoding_of
 from logosdb.dom.tree import Source
 from logosdb.wrappers.conditions import MEANINGS
+from logosdb.wrappers.default.descriptions import describe
 from logosdb.wrappers.examples import examples_from
 from logosdb.wrappers.induction import induce
-from logosdb.wrappers.learning.describing import describe
 from logosdb.wrappers.nodes import TEXT
 from logosdb.wrappers.pages import Page
 from logosdb.wrappers.wrapper import Wrapper

@@ -10,7 +10,7 @@ from logosdb import LogosError
 from logosdb.wrappers.paper.generalization import bounded_path, gen_path, learn
 from logosdb.wrappers.paper.selection import select
 from logosdb.wrappers.paper.xpath import path_to_xpath
-from logosdb.wrappers.reading import text_of
+from logosdb.wrappers.values import text_of
 from logosdb.wrappers.wrapper import Wrapper
 from logosdb_schema.wrapper_format import Definition
 from logosdb_schema.wrapper_rules import ExtractionPath, FieldRules, Level, Vertex

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
 
-from logosdb.store.pages import StoredPage
-from logosdb.store.segments import Segment, SiteContent
+from logosdb.store.graph.pages import StoredPage
+from logosdb.store.graph.segments import Segment, SiteContent
 
 
 class Kind(Enum):

@@ -11,9 +11,9 @@ from typing import NamedTuple, Self
 from logosdb.store.additions.places import Place, Places
 from logosdb.store.additions.renames import PageKeys
 from logosdb.store.batches import batches
-from logosdb.store.cypher_text import quoted
+from logosdb.store.cypher.text import quoted
 from logosdb.store.engine import Row, Run
-from logosdb.store.sites import StoredSite
+from logosdb.store.graph.sites import StoredSite
 from logosdb.store.store import Store, id_of_name
 from logosdb_schema.additions import Detached, DetachedRow
 from logosdb_schema.graph import properties

@@ -14,13 +14,13 @@ from logosdb.store.additions.fingerprints import (
     naming_field,
 )
 from logosdb.store.additions.renames import Renames, address_of
-from logosdb.store.analyses import record_properties
 from logosdb.store.batches import PAGES, batches
 from logosdb.store.engine import Engine, Row, Run
-from logosdb.store.links import read_links, read_urls
-from logosdb.store.pages import StoredPage, read_pages, read_sources
-from logosdb.store.sites import StoredSite
-from logosdb.store.subgraphs import subgraph_ids
+from logosdb.store.graph.analyses import record_properties
+from logosdb.store.graph.links import read_links, read_urls
+from logosdb.store.graph.pages import StoredPage, read_pages, read_sources
+from logosdb.store.graph.sites import StoredSite
+from logosdb.store.graph.subgraphs import subgraph_ids
 from logosdb_schema.base import Node
 from logosdb_schema.content import Category, Compound, Model, Segment
 from logosdb_schema.grammar import Rule

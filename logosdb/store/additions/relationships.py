@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from logosdb.store.batches import batches
-from logosdb.store.cypher_text import quoted
+from logosdb.store.cypher.text import quoted
 from logosdb.store.engine import Run
 from logosdb_schema.base import Node, Relationship
 from logosdb_schema.content import HasPart

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from logosdb.dom.tree import Source
 from logosdb.store.engine import Run
-from logosdb.store.pages import Digest, StoredPage, read_contents
-from logosdb.store.sites import StoredSite
+from logosdb.store.graph.pages import Digest, StoredPage, read_contents
+from logosdb.store.graph.sites import StoredSite
 from logosdb.urls import UrlKeys, without_index_file
 
 _KEYS = UrlKeys()

@@ -1,7 +1,7 @@
 """The labels and properties that are ours alone, and keeping them out of Neo4j's answers."""
 
+from logosdb.store.cypher.text import quoted
 from logosdb.store.cypher.tokens import Token, at, closers, edited, tokens_of
-from logosdb.store.cypher_text import quoted
 from logosdb.store.engine import Row
 from logosdb_schema.graph import NODES, RELATIONSHIPS
 

@@ -1,0 +1,1 @@
+"""Giving categories to segments and pages, and learning them from labels."""

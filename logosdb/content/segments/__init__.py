@@ -1,0 +1,1 @@
+"""Cutting a page's own content into segments."""

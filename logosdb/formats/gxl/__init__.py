@@ -1,0 +1,1 @@
+"""GXL, the paper's format: `writer` exports sites, and `reader` loads them."""

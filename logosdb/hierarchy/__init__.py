@@ -1,0 +1,1 @@
+"""The kernels, the link types, and measures of a site's structure."""

@@ -1,0 +1,277 @@
+"""How strongly each page that links to another looks like its parent."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from logosdb.hierarchy.logical.names import Titles, names_whole_page, path_evidence
+from logosdb.hierarchy.logical.signs import Mention, Signs
+from logosdb.hierarchy.tree import Parents
+from logosdb.store.graph.pages import PageFinder
+from logosdb_schema.evidence import EVIDENCE, Evidence
+
+_SHORT_LIST = 15
+_MOST = 0.6
+_FEW_MENUS = 2
+"""The parent's, and one of the whole site."""
+
+Weighed = Iterator[tuple[Evidence, float]]
+"""Evidence, each with the share of its full weight."""
+
+
+@dataclass(slots=True)
+class Candidate:
+    """All the links from one page to another."""
+
+    order: int
+    """That of the link which would be the kernel link."""
+    rank: tuple[bool, ...] = ()
+    said: set[Evidence] = field(default_factory=set)
+    """What the best of these links says."""
+    in_template: bool = False
+    in_content: bool = False
+    menu_order: int | None = None
+    """That of the first link at the top level of a menu."""
+
+
+class ParentEvidence:
+    def __init__(self, finder: PageFinder, signs: Mapping[int, Signs], found: Parents) -> None:
+        """`found` is the breadth-first kernel."""
+        self._pages = {page.id: page for page in finder.pages}
+        self._nearest = {page: parent for page, (parent, _) in found.items()}
+        self._titles = Titles(finder.pages)
+        self._finder = finder
+        self._declared: dict[tuple[int, int], dict[Evidence, float]] = defaultdict(dict)
+        self._nested: dict[int, Counter[int]] = defaultdict(Counter)
+        self._next: dict[int, int] = {}
+        for page, shown in signs.items():
+            self._hear(page, shown)
+        self._beside_pager = {page: shown.beside_pager for page, shown in signs.items()}
+        own = _own_menu_items(signs, finder.root.id)
+        self.candidates = {
+            page: self._ties(page, shown, own.get(page, set())) for page, shown in signs.items()
+        }
+        for page, (parent, order) in found.items():  # a link in the graph need not be in the markup
+            self.candidates[parent].setdefault(page, Candidate(order))
+        self._homes = set(filter(self._is_home, self.candidates))
+        self._in_templates = Counter(
+            target
+            for candidates in self.candidates.values()
+            for target, candidate in candidates.items()
+            if candidate.in_template
+        )
+        self._linked_from = Counter(
+            target for candidates in self.candidates.values() for target in candidates
+        )
+        self._templated = sum(
+            any(t.in_template for t in ts.values()) for ts in self.candidates.values()
+        )
+        self._places = _reading_order(self._next)
+        self._in_folders = {
+            child
+            for page, candidates in self.candidates.items()
+            for child in filter(self._is_everywhere, candidates)
+            if ("path", 1) in path_evidence(self._pages[page], self._pages[child])
+        }
+        self._strangers = {page: self._share_of_strangers(page) for page in self.candidates}
+
+    def _id(self, target: int | str | None) -> int | None:
+        page = self._finder.get(target) if isinstance(target, str) else None
+        return page.id if page else target if isinstance(target, int) else None
+
+    def _hear(self, page: int, signs: Signs) -> None:
+        """Take what a page says of other pages than its own children."""
+        worded = {m.direction: m.target for m in reversed(signs.mentions) if m.direction}
+        if up := self._id(signs.declared.get("up")):
+            self._declared[up, page]["declared-up"] = 1
+        elif "up" in worded:
+            self._declared[worded["up"], page]["link-named-up"] = 1
+        if following := self._id(signs.declared.get("next")) or worded.get("next"):
+            self._next[page] = following
+        crumbs = [crumb for crumb in map(self._id, signs.trail) if crumb and crumb != page]
+        trail = crumbs or signs.arrows
+        for steps, ancestor in enumerate(reversed(trail)):
+            kind: Evidence = "breadcrumb" if crumbs else "like-breadcrumb"
+            self._declared[ancestor, page].setdefault(kind, 1 / (1 + 9 * steps))
+        nested = {(m.under, m.target) for m in signs.mentions if m.under and self._is_whole(m)}
+        for above, below in nested | set(pairwise(crumbs)):
+            if above != below:
+                self._nested[below][above] += 1
+
+    def _is_whole(self, mention: Mention) -> bool:
+        target = self._pages[mention.target]
+        return names_whole_page(mention.fragment, target) or (
+            mention.leads_line and self._titles.match(mention.text, target)
+        )
+
+    def _ties(self, page: int, signs: Signs, own_items: set[int]) -> dict[int, Candidate]:
+        pager = {self._id(signs.declared.get(way)) for way in ("next", "previous")}
+        marked = {m.target for m in signs.mentions if m.direction in ("next", "previous")}
+        neighbours = pager | marked
+        own_items = {t for t in own_items if t not in neighbours or page in self._beside_pager[t]}
+        # A second link to the previous page may be the one that leads up.
+        pager -= (marked & signs.beside_pager) if signs.beside_pager else marked
+        candidates: dict[int, Candidate] = {}
+        for shown in signs.mentions:
+            is_own = shown.target in own_items and _is_menu_item(shown)
+            mention = shown._replace(in_content=True) if is_own else shown
+            candidate = candidates.setdefault(mention.target, Candidate(mention.order))
+            is_pager = mention.direction in ("next", "previous") or (
+                mention.target in pager and not mention.in_content and not mention.in_list
+            )
+            if is_pager:
+                continue
+            is_top = mention.under in (None, page, mention.target)
+            candidate.in_content |= mention.in_content
+            candidate.in_template |= not mention.in_content
+            heads_menu = not mention.in_content and mention.under in (None, page)
+            if heads_menu and candidate.menu_order is None:
+                candidate.menu_order = mention.order
+            is_entry = is_top and mention.leads_line and self._is_whole(mention)
+            rank = (
+                mention.direction == "down" or mention.loads,
+                is_entry and mention.in_content and mention.in_list,
+                is_entry and mention.in_list,
+                is_entry,
+                mention.in_content,
+                not mention.fragment,
+            )
+            if rank > candidate.rank:
+                candidate.order, candidate.rank = mention.order, rank
+            candidate.said.update(self._said(mention, is_entry))
+        return candidates
+
+    def _said(self, mention: Mention, is_entry: bool) -> Iterator[Evidence]:
+        if mention.direction == "down":
+            yield "declared-down"
+        if mention.loads:
+            yield "frame"
+        if mention.in_content:
+            yield "in-content"
+            if is_entry:
+                yield "listed"
+                if self._titles.match(mention.text, self._pages[mention.target]):
+                    yield "by-title"
+
+    def _is_home(self, page: int) -> bool:
+        """The root, or a copy of it under the name by which the other pages know it."""
+        root = self._finder.root
+        if page == root.id or self._pages[page].title != root.title:
+            return page == root.id
+        its, roots = (
+            {target for target, candidate in self.candidates[each].items() if candidate.in_content}
+            - {page, root.id}
+            for each in (page, root.id)
+        )
+        return bool(roots) and its == roots
+
+    def _share_of_strangers(self, page: int) -> float:
+        """Near 1 for an index: it links to many pages, and means nothing to any of them."""
+        candidates = self.candidates[page]
+        if self._is_everywhere(page) or self._linked_from[page] > _MOST * len(self.candidates):
+            strangers = sum(candidate.in_content for candidate in candidates.values())
+        else:
+            strangers = sum(page not in self.candidates[target] for target in candidates)
+        return math.sqrt(max(0, strangers - _SHORT_LIST) / len(self.candidates))
+
+    def _is_everywhere(self, page: int) -> bool:
+        return self._in_templates[page] >= max(2, _MOST * (self._templated - 1))
+
+    def kernel_links(self, parent: int, children: Iterable[int]) -> Iterator[tuple[int, int]]:
+        """The order of each child's link: the menu's, unless the content lists more of them."""
+        candidates = {child: self.candidates[parent][child] for child in children}
+        in_menu = sum(candidate.menu_order is not None for candidate in candidates.values())
+        by_menu = in_menu >= sum("listed" in candidate.said for candidate in candidates.values())
+        for child, candidate in candidates.items():
+            is_free = by_menu and not candidate.said & {"declared-down", "frame"}
+            yield (
+                child,
+                candidate.menu_order
+                if is_free and candidate.menu_order is not None
+                else candidate.order,
+            )
+
+    def score(self, parent: int, child: int) -> float:
+        return sum(EVIDENCE[kind].weight * share for kind, share in self.weigh(parent, child))
+
+    def weigh(self, parent: int, child: int) -> Weighed:
+        candidate = self.candidates[parent][child]
+        yield from ((kind, 1) for kind in sorted(candidate.said))
+        if (parent, child) in self._declared:
+            yield from self._declared[parent, child].items()
+        if (votes := self._nested.get(child)) and parent in votes:
+            yield "nested", votes[parent] / votes.total()
+        if self._nearest[child] == parent:
+            yield "nearest", 1
+            in_menu = candidate.menu_order is not None and self._is_everywhere(child)
+            if in_menu and child not in self._in_folders:
+                yield "main-menu", 1
+        if parent not in self._homes:
+            yield "index-page", self._strangers[parent]
+        yield from self._way_back(parent, child, candidate)
+        yield from self._sequence(parent, child)
+        yield from path_evidence(self._pages[parent], self._pages[child])
+
+    def _way_back(self, parent: int, child: int, candidate: Candidate) -> Weighed:
+        back = self.candidates[child].get(parent)
+        if back is None or not (candidate.in_content or parent in self._beside_pager[child]):
+            return
+        if back.in_template:
+            # Of the ancestors that a template names, the nearest is named on the fewest pages.
+            pages = self._templated + 1
+            rarity = math.log(pages / self._in_templates[parent]) / math.log(pages)
+            # Every page leads home, which is no reason to take a page out of its folder.
+            stays = child in self._in_folders and "listed" not in candidate.said
+            if not self._is_everywhere(parent) or (parent in self._homes and not stays):
+                yield "template-leads-back", 0.6 + 0.4 * rarity
+        elif back.in_content and "listed" in candidate.said:
+            yield "content-leads-back", 1
+
+    def _sequence(self, parent: int, child: int) -> Weighed:
+        if parent in self._places and child in self._places:
+            (chain, before), (other_chain, after) = self._places[parent], self._places[child]
+            if chain == other_chain and before > after:
+                yield "comes-later", 1
+            elif chain == other_chain and "listed" in self.candidates[parent][child].said:
+                yield "comes-before", 1
+
+
+def _is_menu_item(mention: Mention) -> bool:
+    return mention.leads_line and not mention.in_content and not mention.direction
+
+
+def _own_menu_items(signs: Mapping[int, Signs], root: int) -> dict[int, set[int]]:
+    """For each page, the items of its menus that are its own table of contents.
+
+    Hardly another menu has them, and unlike siblings they do not list the page in return. A page
+    that most templates name has none, since it may be a site map.
+    """
+    items = {
+        page: {mention.target for mention in shown.mentions if _is_menu_item(mention)}
+        for page, shown in signs.items()
+    }
+    menus = Counter(target for targets in items.values() for target in targets)
+    named = Counter(
+        target
+        for shown in signs.values()
+        for target in {mention.target for mention in shown.mentions if not mention.in_content}
+    )
+    return {
+        page: {t for t in targets if menus[t] <= _FEW_MENUS and page not in items[t]}
+        for page, targets in items.items()
+        if page == root or named[page] < _MOST * len(signs)
+    }
+
+
+def _reading_order(following: Mapping[int, int]) -> dict[int, tuple[int, int]]:
+    """For each page on a chain of "next" links, the chain's first page and its own place."""
+    places: dict[int, tuple[int, int]] = {}
+    later = set(following.values())
+    for first in (page for page in following if page not in later):
+        page: int | None = first
+        while page is not None and page not in places:
+            places[page] = first, len(places)
+            page = following.get(page)
+    return places

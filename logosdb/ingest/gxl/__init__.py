@@ -1,1 +1,0 @@
-"""Reading GXL files as sites."""

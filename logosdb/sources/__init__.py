@@ -1,0 +1,1 @@
+"""Folders, mirrors, crawls and archives. Each yields `Document`s."""

@@ -1,0 +1,203 @@
+"""What one record says of one URL."""
+
+import base64
+import hashlib
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from logosdb.dom.limits import TOO_LARGE
+from logosdb.dom.signatures import HEAD_BYTES, is_html
+from logosdb.sources.archive.bodies import Body, Payload
+from logosdb.sources.archive.headers import HttpHead, read_http_head
+from logosdb.sources.archive.limits import Budget
+from logosdb.sources.archive.records import Record
+from logosdb.sources.content_codings import BodyDecoder
+from logosdb.sources.documents import REDIRECTS, WHOLE_REPLIES
+from logosdb.sources.recorded import Fields, target_url
+from logosdb.spool import Spool
+from logosdb.urls import resolve
+
+NO_DATE = datetime.min.replace(tzinfo=UTC)
+
+_WHOLE_RANGE = re.compile(r"bytes +0-(\d{1,18})/(\d{1,18})", re.IGNORECASE)
+_ID_BRACKETS = "<> \t"
+
+
+@dataclass(slots=True)
+class Capture:
+    """A response, resource or revisit record of a web URL."""
+
+    url: str
+    date: datetime
+    record_id: str | None
+    digest: str | None
+    status: int | None = None
+    """None only for a revisit that has no HTTP head."""
+    content_type: str | None = None
+    location: str | None = None
+    body: Body | None = None
+    """Kept where it is HTML."""
+    refusal: str | None = None
+    """Why HTML was not kept."""
+    flaw: str | None = None
+    """How the body falls short. Ends the sentence "the page ..."."""
+    revisit: "Reference | None" = None
+    concurrent: Sequence[str] = ()
+    """The records that it names as made with it."""
+    method: str = "GET"
+    number: int = 0
+    """Its place in the collection, which settles a tie of dates."""
+    file: str = ""
+    place: str = ""
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether the reply is the thing itself: no error, redirect or range of it."""
+        return self.status in WHOLE_REPLIES
+
+    @property
+    def may_be_html(self) -> bool:
+        """By its media type. Only the body can tell for certain."""
+        return is_html(self.content_type, b"<html>")
+
+
+@dataclass(frozen=True, slots=True)
+class Reference:
+    """How a revisit names its original, apart from the digest."""
+
+    record_id: str | None
+    url: str | None
+    date: datetime | None
+    not_modified: bool
+
+
+def record_ids(text: str | None) -> list[str]:
+    return [name for part in (text or "").split(",") if (name := part.strip(_ID_BRACKETS))]
+
+
+def parse_date(text: str | None) -> datetime | None:
+    """A WARC date of any precision, or the digits of an ARC date."""
+    text = (text or "").strip()
+    if text.isdigit() and len(text) >= 12:
+        text = f"{text[:8]}T{text[8:14]}"
+    elif len(text) in (4, 7):
+        text += "-01-01"[len(text) - 4 :]
+    try:
+        date = datetime.fromisoformat(text)
+        return date.astimezone(UTC) if date.tzinfo else date.replace(tzinfo=UTC)
+    except (ValueError, OverflowError):
+        return None
+
+
+def normal_digest(text: str | None) -> str | None:
+    """One spelling for a digest that tools write in base 16 or base 32."""
+    algorithm, _, value = (text or "").rpartition(":")
+    if len(value) in (40, 64):
+        with suppress(ValueError):
+            value = base64.b32encode(bytes.fromhex(value)).decode()
+    algorithm = algorithm.lower().replace("-", "") or "sha1"
+    return f"{algorithm}:{value.upper().rstrip('=')}" if value else None
+
+
+def read_capture(record: Record, url: str, spool: Spool, budget: Budget) -> Capture:
+    fields = record.fields
+    kind = fields["warc-type"].lower()
+    capture = Capture(
+        url,
+        parse_date(fields.get("warc-date")) or NO_DATE,
+        next(iter(record_ids(fields.get("warc-record-id"))), None),
+        normal_digest(fields.get("warc-payload-digest")),
+        concurrent=tuple(record_ids(fields.get("warc-concurrent-to"))),
+        place=record.place,
+    )
+    head = None if kind == "resource" else read_http_head(record.block)
+    if kind == "revisit":
+        capture.revisit = _reference(fields, head)
+    elif head is None:
+        content_type = fields.get("content-type", "")
+        own_type = not content_type.lower().startswith("application/http")
+        if own_type or record.block.peek(1):
+            head = HttpHead(200, {"content-type": content_type} if own_type else {})
+    if head:
+        _note_head(capture, head)
+        if not capture.revisit and not capture.location and capture.may_be_html:
+            _keep_html(capture, record, head.fields, spool, budget)
+    return capture
+
+
+def _reference(fields: Fields, head: HttpHead | None) -> Reference:
+    return Reference(
+        next(iter(record_ids(fields.get("warc-refers-to"))), None),
+        target_url(fields.get("warc-refers-to-target-uri")),
+        parse_date(fields.get("warc-refers-to-date")),
+        "server-not-modified" in fields.get("warc-profile", "")
+        or (head is not None and head.status == 304),
+    )
+
+
+def _note_head(capture: Capture, head: HttpHead) -> None:
+    capture.status = head.status
+    capture.content_type = sys.intern(head.fields.get("content-type", "")) or None
+    if head.status == 206:
+        span = _WHOLE_RANGE.match(head.fields.get("content-range", ""))
+        if span and int(span[1]) + 1 == int(span[2]):
+            capture.status = 200
+    elif head.status in REDIRECTS and head.fields.get("location"):
+        capture.location = resolve(head.fields["location"], capture.url)
+
+
+def _keep_html(
+    capture: Capture, record: Record, http: Fields, spool: Spool, budget: Budget
+) -> None:
+    transfer = http.get("transfer-encoding", "")
+    payload = Payload(record.block, transfer, budget)
+    decoder = BodyDecoder(f"{http.get('content-encoding', '')},{transfer}")
+    # ARC records have no digest, and revisits refer to them by one all the same.
+    digest = hashlib.sha1(usedforsecurity=False)
+
+    def decoded() -> Iterator[bytes]:
+        for piece in payload:
+            if not capture.digest:
+                digest.update(piece)
+            yield decoder.feed(piece)
+            if decoder.too_large:
+                return
+        yield decoder.finish()
+
+    body = _spool_if_html(decoded(), capture.content_type, spool)
+    budget.spend(decoder.expanded)
+    truncated = "warc-truncated" in record.fields or "warc-segment-number" in record.fields
+    if decoder.too_large:
+        capture.refusal = TOO_LARGE
+        capture.flaw = f"is {TOO_LARGE} when decoded, and is refused"
+    elif body and not body.size and (truncated or decoder.damage):
+        capture.refusal = decoder.damage or "body was not archived"
+        capture.flaw = decoder.damage and f"cannot be read: its {decoder.damage}"
+    elif body:
+        capture.body = body
+        capture.digest = capture.digest or normal_digest(digest.hexdigest())
+        if truncated or payload.cut_off:
+            capture.flaw = "was archived only in part"
+        elif decoder.damage:
+            capture.flaw = f"is read as far as it goes: its {decoder.damage}"
+    if body and not capture.body:
+        spool.size = body.start
+
+
+def _spool_if_html(pieces: Iterator[bytes], content_type: str | None, spool: Spool) -> Body | None:
+    head = b""
+    for piece in pieces:
+        head += piece
+        if len(head) >= HEAD_BYTES:
+            break
+    if not is_html(content_type, head[:HEAD_BYTES]):
+        return None
+    start = spool.size
+    spool.write(head)
+    for piece in pieces:
+        spool.write(piece)
+    return Body(spool, start, spool.size - start)

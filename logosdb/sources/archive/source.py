@@ -1,0 +1,162 @@
+"""Archives in, sites out."""
+
+import hashlib
+import os
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from logosdb.errors import SourceError
+from logosdb.progress import Progress
+from logosdb.sources.archive.captures import Capture
+from logosdb.sources.archive.collection import Collection
+from logosdb.sources.archive.latest import document_of, latest_captures, share_latest_bodies
+from logosdb.sources.documents import Document, Kind, Reading
+from logosdb.sources.host_sites import Host, Redirects, divide
+from logosdb.sources.options import SourceOptions
+from logosdb.sources.recorded import Fields, name_of, target_url
+from logosdb.spool import Spool
+from logosdb.urls import host_of
+
+_STAGE = "Reading archives"
+_WARNINGS_SHOWN = 20
+_FILES_NAMED = 3
+
+
+@contextmanager
+def read_archives(
+    paths: Sequence[Path], options: SourceOptions, progress: Progress
+) -> Iterator[Reading]:
+    """Read the files as one collection. Pages can be read until the context ends."""
+    files = sorted({path.resolve() for path in paths})
+    with closing(Spool()) as spool:
+        collection = Collection(spool)
+        _read_files(collection, files, progress)
+        yield _reading(collection, source_of_archives(files), options)
+
+
+def _read_files(collection: Collection, files: list[Path], progress: Progress) -> None:
+    file = None
+    try:
+        sizes = [file.stat().st_size for file in files]
+        before, total = 0, sum(sizes)
+        for file, size in zip(files, sizes, strict=True):
+            for done in collection.read_file(file):
+                progress(_STAGE, before + done, total)
+            before += size
+    except OSError as error:
+        raise SourceError(
+            f"Cannot read {error.filename or file}: {error.strerror or error}. "
+            "Check the file, or leave it out."
+        ) from error
+    progress(_STAGE, total, total)
+    collection.methods.settle(collection.captures)
+
+
+def source_of_archives(paths: Sequence[Path]) -> str:
+    """The same for the same files, and short for many."""
+    files = sorted({path.resolve() for path in paths})
+    named = ", ".join(map(name_of, files[:_FILES_NAMED]))
+    if len(files) <= _FILES_NAMED:
+        return named
+    digest = hashlib.sha256(b"\0".join(map(os.fsencode, files))).hexdigest()[:12]
+    return f"{named} and {len(files) - _FILES_NAMED:,} more ({digest})"
+
+
+def _reading(collection: Collection, source: str, options: SourceOptions) -> Reading:
+    chosen = latest_captures(collection.captures, collection.skipped)
+    share_latest_bodies(chosen, options.keys)
+    documents = _documents(chosen, collection)
+    if not any(document.kind is Kind.PAGE for document in documents.values()):
+        raise _no_page(collection, documents, source)
+    redirects = Redirects(documents, options.keys)
+    hosts = _hosts(documents, redirects, chosen, collection)
+    sites = divide(hosts, redirects, options, source, collection.skipped)
+    warnings = dict(collection.damage)
+    for site in sites:
+        flawed = [
+            capture
+            for document in site.documents
+            if (capture := chosen.get(document.url)) and capture.flaw and capture.is_whole
+        ]
+        for capture in flawed:
+            where = f"{capture.file}, {capture.place}"
+            warnings.setdefault(where, f"{where}: the page {capture.url} {capture.flaw}.")
+        # Our own crawler has judged the pages that it archived, as it did for the crawl itself.
+        own = hosts[host_of(site.scope.prefix)].complete is not None
+        if collection.unread or collection.damage or (flawed and not own):
+            site.complete = False
+        elif own:
+            reasons = (document.reason or "" for document in site.documents)
+            site.only_failures = not any(reason.startswith("past --max-") for reason in reasons)
+    shown = _first_of([*collection.unread, *warnings.values()])
+    return Reading(source, "records", collection.seen, sites, collection.skipped, shown)
+
+
+def _documents(chosen: Mapping[str, Capture], collection: Collection) -> dict[str, Document]:
+    listed = {note.url for note in collection.notes if note.in_sitemap}
+    documents = {url: document_of(capture, url in listed) for url, capture in chosen.items()}
+    for note in reversed(collection.notes):
+        if note.unvisited and note.url not in documents:
+            documents[note.url] = Document(
+                note.url, Kind.UNVISITED, reason=note.unvisited, in_sitemap=note.url in listed
+            )
+        else:
+            collection.skipped.add("metadata record", note.url)
+    return dict(sorted(documents.items()))
+
+
+def _hosts(
+    documents: Mapping[str, Document],
+    redirects: Redirects,
+    chosen: Mapping[str, Capture],
+    collection: Collection,
+) -> dict[str, Host]:
+    hosts: dict[str, Host] = defaultdict(Host)
+    for url, document in documents.items():
+        hosts[host_of(url)].documents.append(document)
+    for seed in collection.seeds:
+        if page := redirects.page_reached(seed):
+            hosts[host_of(page)].seeds.append(page)
+    for name, host in hosts.items():
+        captures = sorted((chosen[page.url] for page in host.pages), key=lambda each: each.date)
+        crawls = [collection.crawls.get(capture.file, {}) for capture in captures]
+        scopes = {target_url(crawl.get("logosdb-scope")) for crawl in crawls}
+        if len(scopes) == 1 and host_of(scopes.pop() or "") == name:
+            _as_we_crawled_it(host, crawls[-1])
+    return hosts
+
+
+def _as_we_crawled_it(host: Host, warcinfo: Fields) -> None:
+    host.name = warcinfo.get("logosdb-site")
+    host.scope = target_url(warcinfo.get("logosdb-scope"))
+    host.complete = warcinfo.get("logosdb-complete", "true").lower() != "false"
+    if start_url := target_url(warcinfo.get("logosdb-start-url")):
+        host.seeds = [start_url]
+
+
+def _first_of(warnings: list[str]) -> list[str]:
+    more = len(warnings) - _WARNINGS_SHOWN
+    if more <= 1:
+        return warnings
+    return [*warnings[:_WARNINGS_SHOWN], f"The archives are damaged in {more:,} more places."]
+
+
+def _no_page(collection: Collection, documents: Mapping[str, Document], source: str) -> SourceError:
+    found = collection.skipped
+    for document in documents.values():
+        found.add(
+            document.reason or ("redirect" if document.location else "not HTML"), document.url
+        )
+    counts = "; ".join(f"{reason}: {count:,}" for reason, count in sorted(found.counts.items()))
+    flaws = [f"The page {c.url} {c.flaw}." for c in collection.captures if c.refusal and c.flaw]
+    faults = [*collection.unread, *collection.damage.values(), *flaws][:_FILES_NAMED]
+    records = f"{collection.seen:,} record{'s' * (collection.seen != 1)}"
+    records += f" ({counts})" if counts else ""
+    advice = (
+        f"{' '.join(faults)} Use another copy of the archive, if there is one."
+        if faults
+        else "If the crawl wrote other files, give them all in one command."
+    )
+    return SourceError(f"There is no HTML page in {source}, which gave {records}. {advice}")

@@ -1,0 +1,216 @@
+"""One request and its reply, within limits of time and size. Redirects are not followed here."""
+
+import asyncio
+import os
+import socket
+from datetime import UTC, datetime
+from functools import cache
+from importlib.metadata import version
+from typing import Self
+from urllib.parse import quote_from_bytes
+
+import aiohttp
+from yarl import URL
+
+from logosdb.dom.limits import MAX_PAGE_BYTES, TOO_LARGE
+from logosdb.dom.signatures import HEAD_BYTES, is_html
+from logosdb.sources.content_codings import ACCEPT_ENCODING, BodyDecoder
+from logosdb.sources.crawl.login import Login, is_login_page
+from logosdb.sources.crawl.proxies import proxy_for
+from logosdb.sources.crawl.start_url import target_of
+from logosdb.sources.crawl.survey import survey
+from logosdb.sources.crawl.visit import Trouble, Visit
+from logosdb.sources.documents import REDIRECTS, WHOLE_REPLIES, Kind
+from logosdb.urls import origin_of, resolve, without_credentials, without_fragment
+
+ROBOT_NAME = "logosdb"
+USER_AGENT = f"{ROBOT_NAME}/{version('logosdb')}"
+
+TIMED_OUT = "timed out"
+NO_CONNECTION = "connection failed"
+NO_TLS = "TLS failed"
+CUT_OFF = "reply cut off"
+TO_LOGIN = "redirects to a login page"
+NOT_HTTP = "reply is not valid HTTP"
+
+_HEADERS = {
+    "User-Agent": USER_AGENT,
+    "Accept": "text/html,application/xhtml+xml,*/*;q=0.8",
+    "Accept-Encoding": ACCEPT_ENCODING,
+}
+_MAX_HEADER_BYTES = 256 * 1024
+_PRINTABLE = bytes(range(0x20, 0x7F))
+_TROUBLES = {
+    # Firewalls refuse with all sorts of statuses.
+    **dict.fromkeys({*range(400, 500)} - {404, 410, 414}, Trouble.REFUSED),
+    **dict.fromkeys((408, 429, 502, 503, 504), Trouble.PASSING),
+}
+
+
+class Client:
+    def __init__(self, login: Login, timeout: float, connections: int) -> None:
+        self._login = login
+        self._timeout = timeout
+        self._proxy_for = cache(proxy_for)
+        # The site's own cookies live here rather than in the session, to go where the login goes.
+        self._jar = aiohttp.CookieJar(unsafe=True, quote_cookie=False)
+        self._session = aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(limit=connections),
+            cookie_jar=aiohttp.DummyCookieJar(),
+            timeout=aiohttp.ClientTimeout(),
+            auto_decompress=False,
+            max_line_size=_MAX_HEADER_BYTES,
+            max_field_size=_MAX_HEADER_BYTES,
+        )
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        await self._session.close()
+
+    async def get(self, url: str, any_type: bool = False) -> tuple[Visit, bytes]:
+        """The reply, and its decoded body if it is a page, or if `any_type` is wanted."""
+        tokens = self._login.tokens
+        address = url if self._login.withheld_from(url) else tokens.address(url)
+        visit, body = await self._request(url, address, any_type)
+        if not tokens.names:
+            return visit, body
+        target = without_fragment(visit.location or "")
+        # A site may trade the token for a cookie, and send us to the same URL without it.
+        if target != address and tokens.removed(target.encode()).decode() == url:
+            visit, body = await self._request(tokens.note(target), target, any_type)
+        return self._without_tokens(visit, body)
+
+    def _without_tokens(self, visit: Visit, body: bytes) -> tuple[Visit, bytes]:
+        tokens = self._login.tokens
+        cleaned = tokens.removed(body)
+        named = [without_fragment(visit.location or "")]
+        if visit.kind is Kind.PAGE and cleaned != body:
+            named += survey(body, visit.url, visit.header("content-type")).links
+        visit.with_token = [tokens.note(address) for address in named if tokens.show_in(address)]
+        visit.location = visit.location and tokens.removed(visit.location.encode()).decode()
+        visit.headers = [(k, tokens.removed(value.encode()).decode()) for k, value in visit.headers]
+        return visit, cleaned
+
+    async def _request(self, url: str, asked: str, any_type: bool) -> tuple[Visit, bytes]:
+        proxy = self._proxy_for(origin_of(url))
+        try:
+            address = _exactly(asked)
+            trusted = not self._login.withheld_from(url)
+            headers = self._headers(address) if trusted else _HEADERS
+            async with (
+                asyncio.timeout(self._timeout),
+                self._session.get(
+                    address, headers=headers, proxy=proxy, allow_redirects=False
+                ) as response,
+            ):
+                if trusted:
+                    self._jar.update_cookies(response.cookies, address)
+                visit = self._visit(url, response)
+                wanted = visit.kind is Kind.RESOURCE and visit.status in WHOLE_REPLIES
+                return visit, await _download(visit, response, any_type) if wanted else b""
+        except (
+            aiohttp.ClientError,
+            aiohttp.http.HttpProcessingError,
+            OSError,
+            ValueError,
+        ) as error:
+            reason, detail = self._explain(error)
+            if proxy:
+                detail += f", through the proxy {proxy.host}:{proxy.port}"
+            return Visit(url, Kind.UNVISITED, reason, detail, Trouble.PASSING), b""
+
+    def _headers(self, address: URL) -> dict[str, str]:
+        given = self._jar.filter_cookies(address)
+        cookies = self._login.cookies | {name: each.coded_value for name, each in given.items()}
+        line = "; ".join(f"{name}={value}" for name, value in cookies.items())
+        return _HEADERS | self._login.headers | ({"Cookie": line} if line else {})
+
+    def _visit(self, url: str, response: aiohttp.ClientResponse) -> Visit:
+        status = response.status
+        now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        visit = Visit(url, Kind.RESOURCE, status=status, fetched_at=now)
+        visit.sets_cookie = "Set-Cookie" in response.headers
+        headers = ((_ascii(name), _ascii(value)) for name, value in response.raw_headers)
+        visit.headers = [
+            (name, without_credentials(value))
+            for name, value in headers
+            if not self._login.shows_in(name, value)
+        ]
+        location = visit.header("location") if status in REDIRECTS else None
+        if location and (target := resolve(location, url)):
+            visit.kind, visit.location = Kind.REDIRECT, without_credentials(target)
+            if is_login_page(target) and not is_login_page(url):
+                visit.reason, visit.trouble = TO_LOGIN, Trouble.REFUSED
+        elif not 200 <= status < 300:
+            visit.kind, visit.reason = Kind.MISSING, f"HTTP {status}"
+            visit.trouble = _TROUBLES.get(status, Trouble.FAULT if status >= 500 else None)
+        return visit
+
+    def _explain(self, error: Exception) -> tuple[str, str]:
+        """A reason and its detail. aiohttp's messages may hold a proxy's password."""
+        match error:
+            case TimeoutError():
+                return TIMED_OUT, f"no whole reply in {self._timeout:g} s; --timeout allows longer"
+            case aiohttp.ClientConnectorCertificateError():
+                cause = getattr(error.certificate_error, "verify_message", "bad certificate")
+                return NO_TLS, f"{cause.rstrip('.')}; SSL_CERT_FILE names certificates to trust"
+            case aiohttp.ClientSSLError():
+                return NO_TLS, "no secure connection was agreed; the site may offer only http://"
+            case aiohttp.ClientHttpProxyError():
+                return NO_CONNECTION, f"the tunnel was refused with HTTP {error.status}"
+            case aiohttp.ClientConnectorError(os_error=socket.gaierror()):
+                return NO_CONNECTION, "the host's name is not known"
+            case OSError(errno=int(number)) if number > 0:
+                return NO_CONNECTION, os.strerror(number).lower()
+            case aiohttp.ClientPayloadError() | aiohttp.ServerDisconnectedError():
+                return CUT_OFF, "the server closed the connection"
+            case aiohttp.ClientResponseError() | aiohttp.http.HttpProcessingError():
+                return NOT_HTTP, "it cannot be parsed"
+            case _:
+                return NO_CONNECTION, "the host cannot be reached"
+
+
+def _exactly(url: str) -> URL:
+    """Left to itself, yarl would change escapes, and drop the mark of an empty query."""
+    if url.endswith("?") and url.count("?") == 1:
+        scheme, _, host = origin_of(url).partition("://")
+        return URL.build(scheme=scheme, authority=host, path=target_of(url), encoded=True)
+    return URL(url, encoded=True)
+
+
+def _ascii(raw: bytes) -> str:
+    return quote_from_bytes(raw.replace(b"\t", b" ").strip(), _PRINTABLE)
+
+
+async def _download(visit: Visit, response: aiohttp.ClientResponse, any_type: bool) -> bytes:
+    """Settle whether a successful reply is a page, reading no more of it than that takes."""
+    content_type = visit.header("content-type")
+    if not any_type and not is_html(content_type, b"<html>"):
+        return b""
+    decoder = BodyDecoder(", ".join(response.headers.getall("Content-Encoding", ())))
+    body = bytearray()
+    received = 0
+    undecided = not any_type
+    async for chunk in response.content.iter_any():
+        received += len(chunk)
+        body += decoder.feed(chunk)
+        if undecided and len(body) >= HEAD_BYTES:
+            undecided = False
+            if not is_html(content_type, head := bytes(body[:HEAD_BYTES])):
+                return head
+        # Bytes that decode to nothing count too.
+        if decoder.too_large or received > MAX_PAGE_BYTES:
+            break
+    body += decoder.finish()
+    if decoder.too_large or received > MAX_PAGE_BYTES:
+        visit.kind, visit.reason, visit.trouble = Kind.UNVISITED, TOO_LARGE, Trouble.UNREADABLE
+        return b""
+    if decoder.damage:
+        visit.reason, visit.trouble = decoder.damage, Trouble.UNREADABLE
+    if decoder.damage and not body:
+        visit.kind = Kind.UNVISITED
+    elif not any_type and is_html(content_type, bytes(body[:HEAD_BYTES])):
+        visit.kind = Kind.PAGE
+    return bytes(body)

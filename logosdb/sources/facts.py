@@ -1,0 +1,50 @@
+"""All that an ingest takes from a page's bytes. Worker processes import this, so it stays light."""
+
+import pickle
+from typing import NamedTuple
+
+from logosdb.dom.links import ParsedPage, parse_page
+from logosdb.errors import PageLimitError
+from logosdb.store.graph.packed_bytes import pack
+
+
+class Unparsed(NamedTuple):
+    body: bytes
+    base: str
+    content_type: str | None
+    path: str | None
+
+
+class PageFacts(NamedTuple):
+    title: str | None
+    encoding: str
+    is_xml: bool
+    data: str
+    tags: int
+    """The nodes of its tree."""
+    fragments: set[str]
+    link_count: int
+    links: bytes
+    """A pickled list with the fields of each `Link`. It is not needed until all pages are known."""
+
+
+def facts_of(page: ParsedPage) -> PageFacts:
+    source = page.source
+    return PageFacts(
+        title=page.title,
+        encoding=source.encoding,
+        is_xml=source.is_xml,
+        data=pack(source.body),
+        tags=page.nodes,
+        fragments=page.fragments,
+        link_count=len(page.links),
+        links=pickle.dumps(list(map(tuple, page.links))),
+    )
+
+
+def read_facts(page: Unparsed | str) -> PageFacts | str:
+    """A text, given or returned, says why the document is no page."""
+    try:
+        return page if isinstance(page, str) else facts_of(parse_page(*page))
+    except PageLimitError as error:
+        return str(error)

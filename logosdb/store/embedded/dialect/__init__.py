@@ -1,0 +1,1 @@
+"""Users' Cypher, translated so that kglite answers as Neo4j does."""

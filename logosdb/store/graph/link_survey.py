@@ -1,0 +1,118 @@
+"""One pass over a site's links, which keeps the faulty ones and a few counts."""
+
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+from logosdb.progress import Progress
+from logosdb.store.engine import Run
+from logosdb.store.graph.checked_links import (
+    CheckedLink,
+    read_checked_links,
+    read_redirects,
+    read_refreshes,
+    read_url_facts,
+)
+from logosdb.store.graph.links import read_target_anchors
+from logosdb.store.graph.pages import StoredPage
+from logosdb.store.graph.sites import StoredSite
+from logosdb_schema.findings import Check
+from logosdb_schema.hypertext import FRAME_TAGS, LinkType
+
+# What was not captured may be a page.
+_LEADS_ON = frozenset(["kernel", "up", "down", "across", "orphan", "unvisited"])
+_MOST_STEPS = 20  # where browsers give up
+
+
+class FaultyLink(NamedTuple):
+    check: Check
+    page: StoredPage
+    order: int
+    target: str
+    detail: str
+
+
+class Survey:
+    def __init__(
+        self, run: Run, site: StoredSite, pages: list[StoredPage], progress: Progress
+    ) -> None:
+        self.site = site
+        self.pages = pages
+        self.urls = read_url_facts(run, site.id)
+        self.url_of = {url_id: facts.url for url_id, facts in self.urls.items()}
+        self.url_of |= {page.id: page.url for page in pages}
+        self.refreshes = read_refreshes(run, pages)
+        self.faulty: list[FaultyLink] = []
+        self.types_by_level: dict[int | None, Counter[LinkType]] = defaultdict(Counter)
+        self.with_exit: set[int] = set()
+        self.linked: set[int] = set()
+        """What another page links to."""
+        self.in_frames: set[int] = set()
+        """What a `frame` or an `iframe` shows."""
+        self.framed: set[int] = set()
+        """What a frameset's pages link to: a menu in one frame opens its targets in the next."""
+        self._steps = read_redirects(run, site.id)
+        self._redirects = {self.url_of[url_id]: url_id for url_id in self._steps}
+        self._steps |= {page_id: self._start(*step) for page_id, step in self.refreshes.items()}
+        self._names = {key: set(names) for key, names in read_target_anchors(run, pages).items()}
+
+        in_frameset: set[int] = set()
+        for done, (page, links) in enumerate(read_checked_links(run, pages)):
+            progress(f"Checking the links of {site.name}", done, len(pages))
+            self._take(page, links)
+            in_frameset.update(link.target_id for link in links if link.tag == "frame")
+        for _, links in read_checked_links(run, (page for page in pages if page.id in in_frameset)):
+            self.framed.update(link.target_id for link in links)
+
+    def _take(self, page: StoredPage, links: list[CheckedLink]) -> None:
+        self.types_by_level[page.level].update(link.type for link in links)
+        self.linked.update(link.target_id for link in links if link.type != "inside")
+        self.in_frames.update(link.target_id for link in links if link.tag in FRAME_TAGS)
+        if any(link.type in _LEADS_ON for link in links):
+            self.with_exit.add(page.id)
+        for link in sorted(links):
+            # A user's query may have deleted the target, or led the link elsewhere.
+            if link.target_id in self.url_of:
+                self._check(page, link)
+
+    def _check(self, page: StoredPage, link: CheckedLink) -> None:
+        def report(check: Check, target: str, detail: str) -> None:
+            self.faulty.append(FaultyLink(check, page, link.order, target, detail))
+
+        url = self.url_of[link.target_id]
+        if link.type in ("broken", "unvisited"):
+            report("broken-link" if link.type == "broken" else "not-captured", url, self._why(link))
+        elif self._lacks_fragment(link):
+            report("missing-fragment", f"{url}#{link.fragment}", "no such id or name")
+        if (link.via or link.target_id in self._steps) and len(chain := self._chain(link)) > 2:
+            report("redirect-chain", chain[0], f"{len(chain) - 1} redirects to {chain[-1]}")
+
+    def _lacks_fragment(self, link: CheckedLink) -> bool:
+        """As in a browser, `#top` needs no element. What is no page has its own rules."""
+        return bool(
+            link.fragment
+            and link.target_id not in self.urls
+            and link.fragment not in self._names.get(link.target_id, ())
+            and link.fragment.lower() != "top"
+        )
+
+    def _why(self, link: CheckedLink) -> str:
+        facts = self.urls.get(link.target_id)
+        reason = facts and (facts.reason or (facts.http_status and f"HTTP {facts.http_status}"))
+        if link.type == "unvisited" and reason in (None, "no such file"):
+            reason = "not in this copy"
+        return f"{reason or 'missing'}{f', redirected from {link.via}' if link.via else ''}"
+
+    def _start(self, via: str | None, target_id: int) -> int:
+        """The id of what a link names, before any redirect."""
+        return self._redirects.get(via or "", target_id)
+
+    def _chain(self, link: CheckedLink) -> list[str]:
+        """The URLs that a browser passes, by HTTP redirects and refreshes."""
+        ids = [self._start(link.via, link.target_id)]
+        while ids[-1] in self._steps and len(ids) <= _MOST_STEPS:
+            if ids[-1] in self.urls and self.urls[ids[-1]].state == "broken":
+                break  # a loop, which is a broken link
+            ids.append(self._steps[ids[-1]])
+            if ids[-1] in ids[:-1]:
+                break
+        return [self.url_of[step] for step in ids if step in self.url_of]

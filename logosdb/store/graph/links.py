@@ -1,0 +1,117 @@
+"""Reading links, anchors and the targets that are no pages."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from logosdb.errors import LogosError
+from logosdb.store.batches import PAGES, batches
+from logosdb.store.engine import Run
+from logosdb.store.graph.pages import StoredPage
+from logosdb_schema.hypertext import LINK_TYPES, LinkType, Region
+
+
+class StoredLink(NamedTuple):
+    order: int
+    type: LinkType
+    tag: str
+    text: str
+    fragment: str | None
+    target_id: int
+    via: str | None
+    region: Region | None
+    href: str
+    target_anchor: str | None
+    """The `fragment` of the anchor that it points to."""
+
+
+class StoredUrl(NamedTuple):
+    id: int
+    url: str
+    state: str
+
+
+_FROM_PAGES = "UNWIND $ids AS id MATCH (p:LogosPage {id: id}) "
+# A link that a user has made has no `first`.
+_LINKS = _FROM_PAGES + (
+    "MATCH (p)-[l:LINKS_TO]->(t) WHERE l.first IS NOT NULL AND ($types IS NULL OR l.type IN $types)"
+    " RETURN id,"
+    " collect([l.order, l.type, l.tag, l.text, l.fragment, t.id, l.via, l.region]) AS links"
+)
+_SOURCE_ANCHORS = _FROM_PAGES + (
+    "MATCH (p)-[:HAS_ANCHOR]->(a:LogosAnchor) MATCH (a)-[:POINTS_TO]->(t)"
+    " RETURN id, collect([a.order, a.href, CASE WHEN t:LogosAnchor THEN t.fragment END]) AS anchors"
+)
+_TARGET_ANCHORS = _FROM_PAGES + (
+    "MATCH (p)-[:HAS_ANCHOR]->(a:LogosAnchor) WHERE a.role = 'target'"
+    " RETURN id, a.fragment AS fragment"
+)
+_NO_ANCHOR = ("", None)
+"""For a link whose anchor a user has deleted."""
+
+
+def link_types(names: str | Iterable[str]) -> list[LinkType] | None:
+    """The types that a user named, or None for all."""
+    wanted = {names} if isinstance(names, str) else set(names)
+    if unknown := sorted(wanted - set(LINK_TYPES)):
+        raise LogosError(f"No link has the type {unknown[0]!r}. Use {', '.join(LINK_TYPES)}.")
+    return [kind for kind in LINK_TYPES if kind in wanted] or None
+
+
+def read_links(
+    run: Run, pages: Iterable[StoredPage], types: list[LinkType] | None = None
+) -> Iterator[tuple[StoredPage, list[StoredLink]]]:
+    """Each page with its links, in order."""
+    for batch in batches(pages, PAGES):
+        rows = run(_LINKS, ids=[page.id for page in batch], types=types)
+        links = {row["id"]: row["links"] for row in rows}
+        anchors = {row["id"]: row["anchors"] for row in run(_SOURCE_ANCHORS, ids=list(links))}
+        for page in batch:
+            by_order = {order: rest for order, *rest in anchors.get(page.id, [])}
+            found = [
+                StoredLink._make([*link, *by_order.get(link[0], _NO_ANCHOR)])
+                for link in links.get(page.id, [])
+            ]
+            yield page, sorted(found, key=lambda link: link.order)
+
+
+def read_target_anchors(run: Run, pages: Iterable[StoredPage]) -> dict[int, list[str]]:
+    """By page id, the sorted fragments of the target anchors."""
+    fragments = defaultdict(list)
+    for batch in batches(pages, PAGES):
+        for row in run(_TARGET_ANCHORS, ids=[page.id for page in batch]):
+            fragments[row["id"]].append(row["fragment"])
+    return {page_id: sorted(names) for page_id, names in fragments.items()}
+
+
+def read_urls(run: Run, site_id: int) -> list[StoredUrl]:
+    rows = run(
+        "MATCH (:LogosSite {id: $site})-[:HAS_URL]->(u:LogosUrl)"
+        " RETURN u.id AS id, u.url AS url, u.state AS state",
+        site=site_id,
+    )
+    return sorted((StoredUrl(**row) for row in rows), key=lambda url: url.url)
+
+
+class LinkText(NamedTuple):
+    target_id: int
+    fragment: str | None
+    text: str
+    sources: int
+    """How many pages have such a link."""
+
+
+def read_link_texts(run: Run, pages: Iterable[StoredPage]) -> list[LinkText]:
+    """Of the links from `pages` to pages."""
+    counts: dict[tuple[int, str | None, str], int] = {}
+    for batch in batches(pages, PAGES * 2):
+        for row in run(
+            "UNWIND $ids AS id MATCH (p:LogosPage {id: id}) MATCH (p)-[l:LINKS_TO]->(t:LogosPage)"
+            " WHERE l.first IS NOT NULL"
+            " RETURN t.id AS target, l.fragment AS fragment, l.text AS text,"
+            " count(DISTINCT id) AS sources",
+            ids=[page.id for page in batch],
+        ):
+            key = (row["target"], row["fragment"], row["text"] or "")
+            counts[key] = counts.get(key, 0) + row["sources"]
+    return [LinkText(*key, sources) for key, sources in counts.items()]

@@ -1,1 +1,0 @@
-"""The kernel hierarchy and the link types."""

@@ -1,0 +1,268 @@
+"""The rule for the records of list pages, from the nodes of a few."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import reduce
+from itertools import islice
+
+from logosdb.dom.xhtml import xml_text
+from logosdb.wrappers.conditions import on_page
+from logosdb.wrappers.default.descriptions import (
+    LABEL_TESTS,
+    NAME_TESTS,
+    PLACE_TESTS,
+    Description,
+    generalize,
+)
+from logosdb.wrappers.default.evidence import Evidence
+from logosdb.wrappers.default.names import is_advert, is_aside, is_aside_name, stable_prefix
+from logosdb.wrappers.default.samples import Form, Sample, Spot
+from logosdb.wrappers.default.shapes import kinds, overlap, same_kind, shape
+from logosdb.wrappers.matcher import Matcher, Scope
+from logosdb.wrappers.nodes import TEXT, Node
+from logosdb.wrappers.pages import Page
+from logosdb.wrappers.peers import numberless, spread_out
+from logosdb_schema.wrapper_rules import Condition, Reading, Rule
+
+_NEAR_LEVELS = 3
+_MOST_PER_PAGE = 150
+_MOST_DENIED = 20
+_MOST_INSIDE = 15
+
+
+class ListLearner:
+    """Finds the examples' peers on each page, and then rules that select just those."""
+
+    def __init__(self, records: Sequence[Node], spread: bool, urls: Sequence[str]) -> None:
+        self._urls = set(map(numberless, urls))
+        self._records = records
+        self._spread = spread
+        self._has_rejected = False
+        self._shapes = [shape(node) for node in self._records]
+        self._kinds = frozenset.intersection(*(kinds(node) for node in self._records))
+        self._known = {name for node in self._records for n in node.line for name in n.classes}
+        self._peers: dict[Page, list[Node]] = {}
+
+    def peers(self, page: Page) -> list[Node]:
+        """The page's nodes that stand where the examples stand, and are built like them."""
+        tags = {node.tag for node in self._records}
+        found = [node for tag in sorted(tags) for node in _with_tag(page, tag)]
+        closeness = {
+            node: max(_closeness(node, record) for record in self._records) for node in found
+        }
+        # Look-alikes in another part of a page, such as a side bar, are not of its list.
+        best = max([1, *closeness.values()])
+        if self._kinds and best not in closeness.values() and numberless(page.url) in self._urls:
+            # On a further page of the list, the containers may be named after its search.
+            closeness = {n: int(any(_same_tags(n, r) for r in self._records)) for n in found}
+        peers = [n for n in found if closeness[n] == best and self._is_alike(n)]
+        given = [node for node in self._records if node.line[-1] is page.root]
+        self._peers[page] = sorted({*peers, *given}, key=lambda node: node.order)
+        return self._peers[page]
+
+    @property
+    def is_named(self) -> bool:
+        return bool(self._kinds)
+
+    def is_in_doubt(self, page: Page) -> bool:
+        """Whether only plain tags, which any list may have, speak for the page's records."""
+        return not self.is_named and numberless(page.url) not in self._urls
+
+    def reject(self, page: Page) -> None:
+        """Note that the page has no records, whatever it has that looks like them."""
+        self._peers[page] = []
+        self._has_rejected = True
+
+    def rules(self, fields_in: Callable[[Node], int], usual: int) -> tuple[Rule, ...]:
+        """`fields_in` counts the fields found in a node, and `usual` those that all examples have.
+
+        To select a node with none does no harm. One with few, and no class to vouch for it, is
+        no record.
+        """
+        groups: dict[str, list[Spot]] = {}
+        peers = {node for found in self._peers.values() for node in found}
+        for page, found in self._peers.items():
+            for node in spread_out(found, _MOST_PER_PAGE):
+                least = 1 if self._kinds and self._kinds <= kinds(node) else max(usual / 2, 1)
+                if node in self._records or self._spread or fields_in(node) >= least:
+                    groups.setdefault(node.tag, []).append(_spot(page, node))
+                else:
+                    peers.remove(node)
+
+        def is_stray(node: Node) -> bool:
+            return node not in peers and (self._spread or fields_in(node) > 0)
+
+        return tuple(self._rule(group, is_stray) for group in groups.values())
+
+    def _is_alike(self, node: Node) -> bool:
+        if node.tag == TEXT:
+            return _next_tag(node) in {"", *map(_next_tag, self._records)}
+        if any(is_advert(name) and name not in self._known for name in node.classes):
+            return False
+        if self._kinds and self._kinds <= kinds(node):
+            return True
+        if self._is_other_row(node):
+            return False
+        own = shape(node)
+        alike = max(overlap(own, other) for other in self._shapes)
+        if any(same_kind(node, record) for record in self._records):
+            if self._spread and not self._kinds:
+                return alike >= 0.5 and self._begins_a_run(node, alike)
+            return alike >= 0.4 or not all(self._shapes)
+        if is_aside(node) and not any(map(is_aside, self._records)):
+            return False
+        # Of another class, it is a record of another kind if it has the examples' tags.
+        tags = [{kind for kind in other if not kind[2]} for other in self._shapes]
+        has_tags = any(len(some) >= 3 and len(some & own) >= 0.8 * len(some) for some in tags)
+        return (alike >= 0.7 and len(own) >= 3) or (has_tags and not self._spread)
+
+    def _is_other_row(self, node: Node) -> bool:
+        """A table's row with few cells, or its first, with no digit where each example has one."""
+        if node.tag != "tr":
+            return False
+        if 2 * _cells(node) <= min(map(_cells, self._records)):
+            return True
+        numbered = all(r.previous and any(map(str.isdigit, r.text)) for r in self._records)
+        return numbered and not node.previous and not any(map(str.isdigit, node.text))
+
+    def _begins_a_run(self, node: Node, alike: float) -> bool:
+        """A record's other siblings may have the same tag as the first, as in pairs of rows."""
+        followers = [
+            r.next
+            for r in self._records
+            if r.next and r.next.tag == node.tag and r.next not in self._records
+        ]
+        return all(alike > overlap(shape(node), shape(follower)) for follower in followers)
+
+    def _rule(self, group: list[Spot], is_stray: Callable[[Node], bool]) -> Rule:
+        conditions = self._shared(group)
+        form = Form(group[0].target, "inside", Reading(), every=True)
+        essential = _essential(conditions)
+        matcher = Matcher(form.rule(essential), blank=True)
+        strays = [
+            _spot(page, node)
+            for page in self._peers
+            for node in matcher.matches(Scope(page.root))
+            if is_stray(node)
+        ]
+        for stray in strays[:_MOST_DENIED]:
+            conditions |= _denials(stray, group)
+        evidence = Evidence(conditions)
+        kept = evidence.mask_of(essential)
+        chosen = evidence.fewest(kept, {evidence.mask(stray) for stray in strays})
+        return form.rule(evidence.description(chosen))
+
+    def _shared(self, group: list[Spot]) -> Description:
+        examples = [spot for spot in group if spot.node in self._records] or group[:1]
+        conditions = reduce(generalize, (spot.describe() for spot in examples))
+        conditions = {c: s for c, s in conditions.items() if self._may_define_a_record(c)}
+        conditions |= _contents(examples[0].node)
+        if self._has_rejected:
+            conditions |= _headlines(examples[0].node)
+        for spot in group:
+            conditions = spot.held(conditions)
+        return conditions
+
+    def _may_define_a_record(self, condition: Condition) -> bool:
+        """A record's words and its place in the list are accidents, even if all seen share them."""
+        if condition.test in ("contains", "before", "opens"):
+            return condition[:2] == (0, "contains") and not any(map(str.isalnum, condition.value))
+        if condition.level or condition.test not in LABEL_TESTS | PLACE_TESTS | {"previous_class"}:
+            return True
+        return condition.test == "heading" or (
+            self._spread and condition.test in ("previous", "next")
+        )
+
+
+def _cells(row: Node) -> int:
+    return sum(child.tag != TEXT for child in row.children)
+
+
+def _spot(page: Page, node: Node) -> Spot:
+    return Spot(Sample(page, Scope(page.root)), node, "inside")
+
+
+def _with_tag(page: Page, tag: str) -> Iterator[Node]:
+    form = Form("text" if tag == TEXT else "element", "inside", Reading(), every=True)
+    conditions = [] if tag == TEXT else [Condition(0, "tag", tag)]
+    return Matcher(form.rule(conditions), blank=tag != TEXT).matches(Scope(page.root))
+
+
+def _closeness(node: Node, record: Node) -> int:
+    """2 if all their ancestors are of a kind, 1 if the nearest are, else 0."""
+    if node.tag != record.tag:
+        return 0
+    pairs = list(zip(node.line[1:], record.line[1:], strict=False))
+    named = bool(kinds(node) & kinds(record))
+    for level, (mine, theirs) in enumerate(pairs):
+        if mine is theirs:
+            return 2
+        if mine.tag == theirs.tag in ("body", "html"):
+            continue
+        if is_aside(mine) and not is_aside(theirs):
+            return 0
+        if not _same_container(mine, theirs, strictly=not named or level > _NEAR_LEVELS):
+            return int(level >= (1 if named else _NEAR_LEVELS))
+    return 2 if len(node.line) == len(record.line) else 1
+
+
+def _same_tags(node: Node, record: Node) -> bool:
+    same = [above.tag for above in node.line] == [above.tag for above in record.line]
+    return same and sum(map(is_aside, node.line)) <= sum(map(is_aside, record.line))
+
+
+def _same_container(one: Node, other: Node, *, strictly: bool) -> bool:
+    if not same_kind(one, other):
+        return False
+    ids = {stable_prefix(name := node.attributes.get("id", "")) or name for node in (one, other)}
+    return len(ids) == 1 or bool(kinds(one)) or not strictly
+
+
+def _next_tag(node: Node) -> str:
+    return node.next.tag if node.next else ""
+
+
+def _contents(node: Node) -> Description:
+    """What is inside a node: enough to tell a record from a header, a spacer or its second row."""
+    found = {Condition(0, "children", number=count): 0.62 - count / 50 for count in (2, 3, 4)}
+    for below in node.elements[1:_MOST_INSIDE]:
+        found[Condition(0, "descendant", below.tag)] = 0.65
+        found |= {Condition(0, "descendant_class", name): 0.75 for name in below.classes[:2]}
+    return {c: strength for c, strength in found.items() if xml_text(c.value) == c.value}
+
+
+def _headlines(node: Node) -> Description:
+    """What the page is called: all that tells its list from one with the same tags elsewhere."""
+    found: Description = {}
+    for tag in ("title", "h1", "h2"):
+        for element in islice(on_page(node, tag), 2):
+            start = re.split(r"\d|[-|:–] ", element.text[:60])[0].strip()
+            if start and start.isprintable():
+                found[Condition(0, "headline", start, tag)] = 0.8
+    return found
+
+
+def _denials(stray: Spot, group: list[Spot]) -> Description:
+    """What the stray is and no record is: by its classes, contents and place."""
+    node = stray.node
+    found = {c: strength / 3 for c, strength in _contents(node).items() if c.test != "children"}
+    found[Condition(0, "previous", number=1)] = 0.25
+    for level, above in enumerate(node.line[:-1][:6]):
+        for name in above.classes:
+            strength = 3.5 if is_aside_name(name) else 0.7
+            found[Condition(level, "class", name)] = strength * 0.9**level
+    conditions = {c._replace(negated=True): strength for c, strength in found.items()}
+    for spot in group:
+        conditions = spot.held(conditions)
+    return conditions
+
+
+def _essential(conditions: Description) -> list[Condition]:
+    """The record's tag and name, and its nearest named container, which keep other lists out."""
+    ranked = sorted((c for c in conditions if not c.negated), key=lambda c: -conditions[c])
+    own = [c for c in ranked if c.test in NAME_TESTS and not c.level and conditions[c] >= 1.4]
+    around = [
+        c for c in ranked if c.test in NAME_TESTS and 0 < c.level <= 2 and conditions[c] >= 1.2
+    ]
+    around += [c for c in ranked if c.test.startswith("inside")]
+    return [*(c for c in conditions if c.test == "tag" and c.level <= 1), *own[:1], *around[:1]]
