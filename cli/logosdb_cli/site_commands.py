@@ -8,7 +8,6 @@ from logosdb_cli.command import chosen_sites, database
 from logosdb_cli.options import Db, Kernel, Output, RowFormat, Sites
 from logosdb_cli.output import print_lines, print_rows
 from logosdb_cli.terminal import counted, harmless
-from logosdb_schema.additions import DetachedRow
 
 commands = typer.Typer()
 
@@ -45,6 +44,8 @@ def detached(
     output: Output = None,
 ) -> None:
     """List what you added to pages, links or segments that are gone."""
+    from logosdb_schema.additions import DetachedRow
+
     with database(db) as opened:
         rows = opened.detached(site or None, drop=drop)
         print_rows(rows, list(DetachedRow.__annotations__), format, output)

@@ -172,11 +172,11 @@ class Analyses:
     ) -> Iterator[str]:
         from logosdb.operations import wrappers
         from logosdb.wrappers.extraction import new_tally, report_on
-        from logosdb.wrappers.wrapper import Wrapper
+        from logosdb.wrappers.wrapper import wrapper_from_json
 
         run = self._store.run
         text = options.get("wrapper") or read_definition(run, name)
-        wrapper = Wrapper.from_json(text, f"The wrapper {name!r}")
+        wrapper = wrapper_from_json(text, f"The wrapper {name!r}")
         context, site, tally = self._context, finder.site.name, new_tally(wrapper.definition)
         rows = list(wrappers.records(context, finder, wrapper.definition, pages, tally))
         wrappers.write_records(context, run, site, wrapper, pages, rows, options["paths"])

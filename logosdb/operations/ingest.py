@@ -126,7 +126,7 @@ def _store(context: Context, new: NewSites, site: NewSite, with_dom: bool) -> Si
         summary["stale"] = site.stale_pages
     if gxl := _from_gxl(site):
         summary["without_content"] = sum(not node.dom_nodes for node in gxl.nodes)
-        new.summary["warnings"] += gxl.retyped_links(site.name, stats["links"])
+        new.summary["warnings"][:0] = gxl.retyped_links(site.name, stats["links"])
     return summary
 
 

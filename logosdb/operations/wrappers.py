@@ -23,7 +23,7 @@ from logosdb.wrappers.pages import Page
 from logosdb.wrappers.paper.learner import Bounds
 from logosdb.wrappers.peers import likely_peers, spread_out
 from logosdb.wrappers.tally import Tally
-from logosdb.wrappers.wrapper import Wrapper
+from logosdb.wrappers.wrapper import Wrapper, wrapper_from_json, wrapper_row
 from logosdb_schema.wrapper_format import Definition
 from logosdb_schema.wrappers import Method, Record, RecordRow, WrapperRow, property_names
 
@@ -171,16 +171,16 @@ def _parsed(
 
 def wrapper_rows(context: Context) -> list[WrapperRow]:
     texts = context.store.read(lambda: stored.read_definitions(context.run), [])
-    return [Wrapper.from_json(text, "A stored wrapper").row() for text in texts]
+    return [wrapper_row(wrapper_from_json(text, "A stored wrapper").definition) for text in texts]
 
 
 def read_wrapper(context: Context, name: str) -> Wrapper:
     text = context.store.read(lambda: stored.read_definition(context.run, as_text(name)), [])
-    return Wrapper.from_json(text, f"The wrapper {name!r}")
+    return wrapper_from_json(text, f"The wrapper {name!r}")
 
 
 def load_wrapper(context: Context, path: str | os.PathLike[str], name: str | None) -> Wrapper:
-    definition = Wrapper.from_json(read_text(path), str(path)).definition
+    definition = wrapper_from_json(read_text(path), str(path)).definition
     wrapper = Wrapper(definition.model_copy(update={"name": name or definition.name}))
     _check_name(wrapper.name)
     _write(context, wrapper)

@@ -1,7 +1,6 @@
 """A wrapper as users hold it."""
 
 import json
-from typing import Self
 
 from pydantic import ValidationError
 
@@ -63,37 +62,6 @@ class Wrapper:
         """All of the wrapper, for `Database.load_wrapper`."""
         return json.dumps(self.definition.model_dump(mode="json", exclude_defaults=True), indent=2)
 
-    def row(self) -> WrapperRow:
-        definition = self.definition
-        return WrapperRow(
-            wrapper=self.name,
-            method=definition.method,
-            many=definition.many,
-            fields=self.fields,
-            examples=len(definition.examples),
-            site=definition.site,
-        )
-
-    @classmethod
-    def from_json(cls, text: str, source: str) -> Self:
-        advice = "Write one with `logosdb wrappers NAME --as json`."
-        try:
-            data = json.loads(text)
-            json.dumps(data, ensure_ascii=False).encode()  # a lone surrogate is no text
-            version = data["logosdb_wrapper"]
-            if version > WRAPPER_FORMAT:
-                raise WrapperError(
-                    f"{source} has format version {version}, and this release reads up to"
-                    f" {WRAPPER_FORMAT}. Upgrade logosdb to use it."
-                )
-            return cls(Definition.model_validate(data))
-        except ValidationError as error:
-            first = error.errors()[0]
-            where = ".".join(map(str, first["loc"])) or "its top"
-            raise WrapperError(f"{source} is wrong at {where}: {first['msg']}. {advice}") from error
-        except (ValueError, TypeError, KeyError, RecursionError) as error:
-            raise WrapperError(f"{source} is no wrapper in JSON. {advice}") from error
-
     def _field_xpath(self, field: FieldRules) -> FieldXPath:
         if field.path:
             return FieldXPath(xpath=path_to_xpath(field.path), then=[])
@@ -107,3 +75,34 @@ class Wrapper:
                 f"{step}, if the node is one of {xpath}" for xpath, own in pairs for step in own
             ]
         return FieldXPath(xpath=field_xpath(field, record), then=then)
+
+
+def wrapper_row(definition: Definition) -> WrapperRow:
+    return WrapperRow(
+        wrapper=definition.name,
+        method=definition.method,
+        many=definition.many,
+        fields=[field.name for field in definition.fields],
+        examples=len(definition.examples),
+        site=definition.site,
+    )
+
+
+def wrapper_from_json(text: str, source: str) -> Wrapper:
+    advice = "Write one with `logosdb wrappers NAME --as json`."
+    try:
+        data = json.loads(text)
+        json.dumps(data, ensure_ascii=False).encode()  # a lone surrogate is no text
+        version = data["logosdb_wrapper"]
+        if version > WRAPPER_FORMAT:
+            raise WrapperError(
+                f"{source} has format version {version}, and this release reads up to"
+                f" {WRAPPER_FORMAT}. Upgrade logosdb to use it."
+            )
+        return Wrapper(Definition.model_validate(data))
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = ".".join(map(str, first["loc"])) or "its top"
+        raise WrapperError(f"{source} is wrong at {where}: {first['msg']}. {advice}") from error
+    except (ValueError, TypeError, KeyError, RecursionError) as error:
+        raise WrapperError(f"{source} is no wrapper in JSON. {advice}") from error

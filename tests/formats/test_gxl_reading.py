@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 import logosdb
 from logosdb.formats.gxl import parser as parsing
-from logosdb.formats.gxl.joins import Spool
 from logosdb.formats.gxl.reader import read_gxl
 from logosdb.progress import no_progress
+from logosdb.spool import Spool
 from logosdb.urls import UrlKeys
 from tests.formats.comparing import exported
 

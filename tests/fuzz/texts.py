@@ -24,7 +24,7 @@ from logosdb.store.embedded.dialect.statements import translated
 from logosdb.store.query.row_limit import with_limit
 from logosdb.wrappers.example_files import read_examples
 from logosdb.wrappers.examples import examples_from
-from logosdb.wrappers.wrapper import Wrapper
+from logosdb.wrappers.wrapper import wrapper_from_json
 from tests.fuzz.target import Target, words
 from tests.support import ROOT
 
@@ -145,8 +145,8 @@ def read_wrapper(data, _):
     text = data.decode(errors="replace")
     if not text.startswith("{"):
         text = with_odd_values(wrappers()[len(data) % len(wrappers())], data)
-    wrapper = Wrapper.from_json(text, "wrapper.json")
-    assert Wrapper.from_json(wrapper.to_json(), "again").to_json() == wrapper.to_json()
+    wrapper = wrapper_from_json(text, "wrapper.json")
+    assert wrapper_from_json(wrapper.to_json(), "again").to_json() == wrapper.to_json()
     (str(wrapper) + wrapper.to_cypher()).encode()
     extraction = shop()[0].extract(wrapper, ["index.html", "products/kettle.html"])
     list(extraction)

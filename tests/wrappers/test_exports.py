@@ -15,7 +15,7 @@ from logosdb.wrappers.examples import examples_from
 from logosdb.wrappers.induction import induce
 from logosdb.wrappers.nodes import TEXT
 from logosdb.wrappers.pages import Page
-from logosdb.wrappers.wrapper import Wrapper
+from logosdb.wrappers.wrapper import Wrapper, wrapper_from_json
 from logosdb_schema import wrapper_rules
 from logosdb_schema.wrapper_format import Definition
 from logosdb_schema.wrapper_rules import Condition, FieldRules, Reading, RecordRule, Rule
@@ -53,7 +53,7 @@ IN_BROWSER = """([xpaths, html]) => {
 @pytest.mark.parametrize("name", SITES)
 def test_learned_wrappers_say_the_same_in_every_form(name, browser_page):
     site = SITES[name]()
-    wrapper = Wrapper.from_json(learned(site.pages, site.examples, many=site.many).to_json(), "it")
+    wrapper = wrapper_from_json(learned(site.pages, site.examples, many=site.many).to_json(), "it")
     xpaths, stylesheet = wrapper.to_xpath(), wrapper.to_xslt()
     given_by_xslt = 0
     for number, (path, html) in enumerate(site.pages.items()):
