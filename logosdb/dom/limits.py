@@ -69,7 +69,7 @@ _UNUSUAL_TAG = re.compile(
 _END = "\uffff"
 _PROBE = f"<template>{_END}</template>"
 """The parser puts it into the current element, even in a table."""
-_HIDES_PROBE = re.compile(f"(?<=[</])(?:template|frameset)|{_END}", re.ASCII | re.IGNORECASE)
+_HIDES_PROBE = re.compile("<(/?)(?:template|frameset)", re.ASCII | re.IGNORECASE)
 _SCOPES = ("table", "object", "applet", "marquee")
 """Formatting elements that were left open before one of these wait for its end."""
 
@@ -143,7 +143,7 @@ def _parse_in_pieces(html: str, crowded: list[int]) -> None:
     while start < len(html):
         deadline.check()
         end = min(html.find("<", start + size) % (len(html) + 1), *crowded[-1:], len(html))
-        piece = _HIDES_PROBE.sub("object", html[start:end])
+        piece = _HIDES_PROBE.sub(r"<\1object", html[start:end]).replace(_END, "x")
         tags = piece.count("<")
         if tags > 1 and not _is_cheap(before + piece, tags):
             size //= 2
