@@ -17,7 +17,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import logosdb
-from tests.support import ROOT, Cli, empty_neo4j, missing
+from tests.support import ROOT, Cli, empty_neo4j, missing, write_files
 
 settings.register_profile(
     "seeded",
@@ -69,17 +69,7 @@ def cli(location):
 @pytest.fixture
 def make_site(tmp_path):
     """Writes {path: text or bytes} into a folder that holds nothing else, and returns it."""
-
-    def make(files, name="site"):
-        folder = tmp_path / name
-        shutil.rmtree(folder, ignore_errors=True)
-        folder.mkdir(parents=True)
-        for path, content in files.items():
-            (folder / path).parent.mkdir(parents=True, exist_ok=True)
-            (folder / path).write_bytes(content.encode() if isinstance(content, str) else content)
-        return folder
-
-    return make
+    return lambda files, name="site": write_files(tmp_path / name, files)
 
 
 @pytest.fixture(scope="session")

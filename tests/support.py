@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -44,6 +45,16 @@ def missing(reason):
 def page(*hrefs, title="", body=""):
     links = "".join(f'<a href="{href}">link</a>' for href in hrefs)
     return f"<!doctype html><title>{title}</title>{links}{body}"
+
+
+def write_files(folder, files):
+    """Writes {path: text or bytes} into a folder that holds nothing else, and returns it."""
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    for path, content in files.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_bytes(content.encode() if isinstance(content, str) else content)
+    return folder
 
 
 @contextmanager

@@ -22,7 +22,8 @@ def test_segments_leave_out_the_template_and_are_stored_once(db, conference):
     site = db.ingest(conference)
     named = site.segments("p1.html")
     assert [row["heading"] for row in named] == ["Call for Papers", "Important Dates", "Contact"]
-    assert count(db, "Segment") == 0
+    with pytest.warns(logosdb.LogosWarning, match="No Segment nodes"):
+        assert count(db, "Segment") == 0
     rows = site.segments()
     assert [row for row in rows if row["path"] == "p1.html"] == named
     assert not any("Peat" in row["text"] or "Contribute" in row["text"] for row in rows)
@@ -63,8 +64,10 @@ def test_what_is_stored_follows_the_site(db, conference):
     site.classify(categories={"pictures": "Photos, pictures."})
     found = db.query("MATCH (p:Page) WHERE size(p.categories) > 0 RETURN p.path AS path")
     assert (found, count(db, "Segment")) == ([{"path": "p5.html"}], len(site.segments()))
+    segments = site.segments()
     db.ingest(conference)
-    assert count(db, "Segment") == count(db, "Compound") == 0
+    assert db.query("MATCH (p:Page) WHERE size(p.categories) > 0 RETURN p.path AS path") == found
+    assert count(db, "Segment") == len(segments)
 
 
 def test_own_categories_on_the_command_line(cli):

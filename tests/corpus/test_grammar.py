@@ -71,9 +71,11 @@ def test_a_corpus_from_ingest_to_cypher(cli, db, make_site):
 
     query = "MATCH (s:Site {name: 'odd'}) RETURN s.typicality AS typicality, s.lacks AS lacks"
     assert db.query(query) == [{"typicality": odd["typicality"], "lacks": odd["lacks"]}]
-    assert "derived Rule node(s) went" in cli("ingest", folders[-1]).stdout
-    assert db.query(query) == [{"typicality": None, "lacks": None}]
-    assert db.query("MATCH (r:Rule {site: 'odd'}) RETURN r") == []
+    rules_of_odd = "MATCH (r:Rule {site: 'odd'}) RETURN count(r) AS n"
+    before = db.query(query), db.query(rules_of_odd)
+    assert "stored again: grammar" in cli("ingest", folders[-1]).stdout
+    assert (db.query(query), db.query(rules_of_odd)) == before
+    assert before[1][0]["n"]
 
 
 def test_stored_rules_derive_their_site(db, make_site):

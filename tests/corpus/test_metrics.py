@@ -124,7 +124,7 @@ def test_link_types_choose_the_edges(cli, db, make_site):
         site.metrics(types="broken")
 
 
-def test_stored_measures_are_there_for_cypher_until_the_next_ingest(cli, db, make_site):
+def test_stored_measures_are_there_for_cypher_also_after_an_ingest(cli, db, make_site):
     folder = make_site(SITE)
     site = db.ingest(folder)
     columns = ", ".join(f"p.{name} AS {name}" for name in PageMeasures.__annotations__)
@@ -138,8 +138,8 @@ def test_stored_measures_are_there_for_cypher_until_the_next_ingest(cli, db, mak
     of_kernel = cli.json("metrics", "--store", "--pages", "--type", "kernel")
     assert db.query(query) == of_kernel != site.page_metrics()
     cli("ingest", folder)
-    left = db.query("MATCH (p:Page) RETURN DISTINCT p.status AS status, p.pagerank AS pagerank")
-    assert left == [{"status": "checked", "pagerank": None}]
+    left = db.query("MATCH (p:Page) RETURN DISTINCT p.status AS status")
+    assert (left, db.query(query)) == ([{"status": "checked"}], of_kernel)
 
 
 def test_a_site_of_one_page_has_no_distances(cli, make_site):

@@ -1,8 +1,8 @@
 import gzip
+import itertools
 
 import pytest
 
-from logosdb.sources.crawl import sitemaps
 from tests.crawl.server import Reply, page, plain, redirect
 
 NAMESPACE = 'xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"'
@@ -97,12 +97,12 @@ def test_a_sitemap_that_gives_nothing_is_reported(serve, crawl, reply, warning, 
     assert crawled.site.complete == complete
 
 
-def test_sitemaps_are_bounded(serve, crawl, monkeypatch):
-    monkeypatch.setattr(sitemaps, "MAX_SITEMAPS", 5)
-    server = serve({"/": page()}, lambda request: plain(index(f"{request.target}x")))
+def test_sitemaps_are_bounded(serve, crawl):
+    numbers = itertools.count()
+    server = serve({"/": page()}, lambda _: plain(index(f"/{next(numbers)}.xml")))
     crawled = crawl(server.url, sitemaps=True)
-    assert "past 5 sitemaps" in crawled.warnings
-    assert (len(server.targets), crawled.site.complete) == (6, False)
+    assert "past 1,000 sitemaps" in crawled.warnings
+    assert (len(server.targets), crawled.site.complete) == (1_001, False)
 
 
 def test_a_sitemap_does_not_get_round_the_limits(serve, crawl):

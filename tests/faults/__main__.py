@@ -123,7 +123,7 @@ def main():
     parser.add_argument("trials", nargs="+", choices=choices)
     parser.add_argument("--neo4j", action="store_true", help="and not the embedded engine")
     parser.add_argument("--count", type=int, help="how many faults of each kind")
-    parser.add_argument("--pages", type=int, default=40, help="the site's size (default: 40)")
+    parser.add_argument("--pages", type=int, default=40, help="200 or more is a large site")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     if {"workers", "restarts"} & set(arguments.trials) and not arguments.neo4j:

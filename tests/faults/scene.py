@@ -9,6 +9,9 @@ from pathlib import Path
 import logosdb
 from tests.support import page
 
+LARGE = 200
+"""So many pages are parsed by workers, and their links are written in several batches."""
+
 # Says when it begins to write, so that a fault can be timed from there.
 _WRITER = """
 import sys
@@ -21,14 +24,7 @@ def announce(store, *arguments, writing=Store.writing, **options):
     return writing(store, *arguments, **options)
 
 Store.writing = announce
-if sys.argv[1] == "as a large site":
-    from logosdb.ingest import pipeline
-    from logosdb.store.copies import link_writers
-
-    assert pipeline._MANY_PAGES and link_writers.CypherWriter.links_at_once
-    pipeline._MANY_PAGES = 1
-    link_writers.CypherWriter.links_at_once = 50
-app(sys.argv[2:])
+app(sys.argv[1:])
 """
 _PAGES = "MATCH (p:Page) WHERE p.site = $site "
 _CONTENT = (
@@ -50,10 +46,15 @@ _ADDED = """
 """
 
 
+def steps(pages):
+    """How far each of a page's links within the site leads."""
+    return range(1, 4 if pages < LARGE else 30)
+
+
 def write_site(folder, pages):
     folder.mkdir(parents=True)
     for number in range(pages):
-        near = (f"{(number * step + 1) % pages}.html#top" for step in (1, 2, 3))
+        near = (f"{(number * step + 1) % pages}.html#top" for step in steps(pages))
         text = page(*near, f"https://example.net/{pages}", title=folder.name, body="<p id=top>x")
         (folder / f"{number or 'index'}.html").write_text(text)
     return folder
@@ -96,12 +97,9 @@ class Scene:
     def replace(self, db, version):
         db.ingest(self.versions[version], site="s", replace=True, dom="all")
 
-    def start_writer(self, as_large=False, **options):
-        """A process that puts the other version in place. Returns when it begins to write.
-
-        `as_large` takes the paths of a large site: worker processes, and many batches.
-        """
-        program = [sys.executable, "-c", _WRITER, "as a large site" * as_large]
+    def start_writer(self, **options):
+        """A process that puts the other version in place. Returns when it begins to write."""
+        program = [sys.executable, "-c", _WRITER]
         command = ["ingest", self.versions[1 - self.version], "--site", "s", "--replace"]
         writer = subprocess.Popen(
             [*program, *command, "--dom", "all", "--db", self.location],

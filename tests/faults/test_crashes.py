@@ -11,10 +11,16 @@ import pytest
 
 import logosdb
 from tests.faults import trials
+from tests.faults.scene import LARGE, Scene
 
 
 def test_a_killed_writer_leaves_one_whole_version(scene):
-    assert trials.kills(scene, 3, seed=1).total() == 3
+    assert trials.kills(scene, 3, seed=1)["old"], "no kill came before the commit"
+
+
+@pytest.mark.long
+def test_a_killed_writer_of_a_large_site_leaves_one_whole_version(location, tmp_path):
+    assert trials.kills(Scene(location, tmp_path, LARGE), 3, seed=1)["old"]
 
 
 def test_a_save_that_was_killed_leaves_no_file_for_good(file_scene):
@@ -45,7 +51,7 @@ def test_readers_see_one_whole_version(scene):
 
 
 def test_two_writers_of_one_site_leave_one_whole_version(scene):
-    assert trials.rivals(scene).total() == 2
+    assert trials.rivals(scene)["stored, and stayed"] == 1
 
 
 def test_what_a_killed_process_had_unpacked_is_removed(file_scene, make_site):

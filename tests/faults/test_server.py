@@ -11,11 +11,11 @@ import pytest
 
 import logosdb
 from logosdb import LogosError
-from logosdb.store import store
-from logosdb.store.copies import replacement as replacing
+from logosdb.store.copies import replacement
 from logosdb.store.store import Store
 from tests.faults import trials
 from tests.faults.relay import Relay
+from tests.faults.scene import LARGE, Scene
 from tests.support import ROOT, neo4j_session
 
 pytestmark = pytest.mark.filterwarnings("ignore:Neo4j is not available")
@@ -42,8 +42,8 @@ def test_with_routing_reads_go_as_reads(neo4j_url, caplog):
 
 
 @pytest.mark.parametrize("moment", ["before", "after"])
-def test_an_ingest_outlasts_a_break_at_each_commit(server_scene, moment, monkeypatch):
-    monkeypatch.setattr("logosdb.store.copies.link_writers.CypherWriter.links_at_once", 20)
+def test_an_ingest_outlasts_a_break_at_each_commit(neo4j_url, tmp_path, moment):
+    server_scene = Scene(neo4j_url, tmp_path, LARGE)
     moments = itertools.cycle([None, moment] if moment == "before" else [moment])
     with (
         closing(Relay(server_scene.location, moments.__next__)) as relay,
@@ -90,24 +90,23 @@ def test_a_users_write_that_waits_for_a_switch_reaches_the_new_copy(server_scene
         with logosdb.open(server_scene.location) as db:
             db.query("MATCH (p:Page {site: 's', path: '2.html'}) SET p.late = 1", write=True)
 
-    def give_additions(*arguments, give=replacing.give_additions):
+    def attach(*arguments, attach=replacement.attach, **options):
         user.start()
         blocked = "SHOW TRANSACTIONS YIELD status WHERE status STARTS WITH 'Blocked' RETURN 1"
         with neo4j_session(server_scene.location) as session:
             while user.is_alive() and not session.run(blocked).value():
                 time.sleep(0.05)
-        give(*arguments)
+        return attach(*arguments, **options)
 
     user = threading.Thread(target=write)
-    monkeypatch.setattr(replacing, "give_additions", give_additions)
+    monkeypatch.setattr(replacement, "attach", attach)
     with logosdb.open(server_scene.location) as db:
         server_scene.replace(db, 0)
         user.join()
         assert db.query("MATCH (p:Page) WHERE p.late = 1 RETURN p.title") == [{"p.title": "v0"}]
 
 
-def test_readers_wait_for_a_slow_commit_and_not_for_a_dead_writer(server_scene, monkeypatch):
-    monkeypatch.setattr(store, "_STALE_MARK_MS", 0)
+def test_readers_wait_for_a_slow_commit_and_not_for_a_dead_writer(server_scene):
     writer = Store(server_scene.location)
     reader = threading.Thread(target=server_scene.check)
     with closing(writer.engine), writer.writing("s"):

@@ -7,7 +7,7 @@ from collections import Counter
 from contextlib import suppress
 
 import logosdb
-from tests.faults.scene import content, size, write_site
+from tests.faults.scene import content, size, steps, write_site
 from tests.support import Cli
 
 
@@ -16,7 +16,7 @@ def kills(scene, count, seed):
     chance, outcomes = random.Random(seed), Counter()
     seconds = scene.writing_seconds()
     for share in chance.sample([(n + chance.random()) / count for n in range(count)], count):
-        while not _killed(scene, share * seconds, as_large=chance.random() < 0.5):
+        while not _killed(scene, share * seconds):
             assert scene.check() == "new"
             seconds *= 0.8
         outcomes[outcome := scene.check()] += 1
@@ -28,8 +28,8 @@ def kills(scene, count, seed):
     return outcomes
 
 
-def _killed(scene, seconds, as_large):
-    writer = scene.start_writer(as_large)
+def _killed(scene, seconds):
+    writer = scene.start_writer()
     with suppress(subprocess.TimeoutExpired):
         writer.wait(seconds)
     writer.kill()
@@ -57,10 +57,10 @@ def readers(scene, count):
         "MATCH (p:Page) WHERE p.site = 's' MATCH (p)-[l:LINKS_TO]->()"
         " RETURN p.title AS version, count(l) AS links, count(p.note) AS noted"
     )
-    whole = [
-        [{"version": folder.name, "links": 4 * len(list(folder.iterdir())), "noted": 4}]
-        for folder in scene.versions
-    ]
+    whole = []
+    for folder in scene.versions:
+        each = len(steps(pages := len(list(folder.iterdir())))) + 1
+        whole.append([{"version": folder.name, "links": pages * each, "noted": each}])
     outcomes = Counter()
     with logosdb.open(scene.location) as db:
         for _ in range(count):
@@ -93,11 +93,15 @@ def rivals(scene):
     """Two processes replace one site at once. One may be turned away, with a message."""
     cli, outcomes = Cli(scene.location), Counter()
     flags = ("--site", "s", "--replace", "--dom", "all")
-    for process in [cli.process("ingest", version, *flags) for version in scene.versions]:
-        errors = process.communicate()[1]
-        assert process.returncode == 0 or "Another process is writing" in errors, errors
-        outcomes["turned away" if process.returncode else "stored"] += 1
-    assert outcomes["stored"]
+    processes = [cli.process("ingest", version, *flags) for version in scene.versions]
+    errors = [process.communicate()[1] for process in processes]
     scene.check()
+    for version, process in enumerate(processes):
+        if process.returncode:
+            assert "Another process is writing" in errors[version], errors[version]
+            outcomes["turned away"] += 1
+        else:
+            outcomes["stored, and stayed" if version == scene.version else "replaced"] += 1
+    assert outcomes["stored, and stayed"], "the site is that of a writer that was turned away"
     scene.check_no_litter()
     return outcomes

@@ -12,7 +12,7 @@ from logosdb.store.database_copy import reader as reading
 from logosdb.store.store import Store
 from logosdb_schema.graph import NODES
 from tests.formats.comparing import archive_with_redirects, exported, whole_graph
-from tests.support import ROOT, Cli, empty_neo4j, neo4j_session, page
+from tests.support import ROOT, Cli, empty_neo4j, neo4j_session, page, write_files
 
 HOTELS = ROOT / "examples/hotels"
 ADDITIONS = (
@@ -33,6 +33,9 @@ def rich(tmp_path_factory):
     folder = tmp_path_factory.mktemp("rich")
     with logosdb.open(folder / "rich.db") as db:
         db.ingest(archive_with_redirects(folder))
+        db.ingest(write_files(folder / "shrunk", {"index.html": page("gone.html")}))
+        db.query("MATCH (:Page {site: 'shrunk'})-[l:LINKS_TO]->() SET l.code = 1", write=True)
+        db.ingest(write_files(folder / "shrunk", {"index.html": page()}), replace=True)
         site = db.ingest(HOTELS, kernel="logical")
         list(site.extract(site.learn("hotels", ROOT / "examples/hotels.jsonl"), store=True))
         rows = (f"hotels,{row['path']},level{min(row['level'] or 0, 2)}" for row in site.pages())

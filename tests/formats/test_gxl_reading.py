@@ -8,7 +8,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import logosdb
-from logosdb.formats.gxl import parser as parsing
 from logosdb.formats.gxl.reader import read_gxl
 from logosdb.progress import no_progress
 from logosdb.spool import Spool
@@ -197,11 +196,14 @@ def test_the_dtd_is_not_read(load, tmp_path):
     assert len(load(f'<!DOCTYPE gxl SYSTEM "{dtd}">{BY_HAND}').pages()) == 3
 
 
-def test_parts_are_whole_wherever_a_chunk_ends(load, monkeypatch):
+def test_parts_are_whole_wherever_a_chunk_ends(load):
     both = BY_HAND.removesuffix("</gxl>") + BY_HAND.partition(">")[2].replace(".org", ".com")
-    whole = exported(load(both))
-    monkeypatch.setattr(parsing, "_CHUNK", 17)
-    site = load(both)
+    whole, chunk = exported(load(both)), 2**18
+    # Spaces within the tags put the end of a chunk shortly after each, in a name or a text.
+    padded = bytearray()
+    for number, part in enumerate(re.split(rb"(?=/>)|(?<!/)(?=>)", both.encode())):
+        padded += part + b" " * (-(len(padded) + len(part) + 1 + number % 7) % chunk)
+    site = load(bytes(padded).rstrip())
     assert (len(site.summary["sites"]), exported(site)) == (2, whole)
 
 

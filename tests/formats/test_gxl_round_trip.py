@@ -26,7 +26,8 @@ ODD_PAGES = {
 
 
 def same_graph(first, second):
-    options = {"without": OF_THE_INGEST, "skip": ("LogosMeta", "LogosSwitch", "LogosSource")}
+    private = ("LogosMeta", "LogosSwitch", "LogosSource", "LogosAnalysis")
+    options = {"without": OF_THE_INGEST, "skip": private}
     assert whole_graph(first, **options) == whole_graph(second, **options)
 
 

@@ -66,5 +66,6 @@ def test_a_chain_of_5000_pages(db, cli, make_site):
 def test_the_manuals(db, manuals, name):
     site = db.ingest(manuals[name], base_url="https://site.example/")
     assert_as_reference(site)
-    if is_pinned(manuals[name]):
-        assert figures(site.stats()) == MANUAL_FIGURES[name]
+    if not is_pinned(manuals[name]):
+        pytest.skip("right by the reference, but another version of the manual has other figures")
+    assert figures(site.stats()) == MANUAL_FIGURES[name]

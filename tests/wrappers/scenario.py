@@ -1,14 +1,14 @@
-"""Small made-up sites with known records, and learning on them without a database."""
+"""Small made-up sites with known records, and learning on them."""
 
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
+import logosdb
 from logosdb.dom.tree import Source
-from logosdb.wrappers.examples import examples_from
-from logosdb.wrappers.induction import induce
 from logosdb.wrappers.pages import Page
-from logosdb.wrappers.peers import likely_peers
-from logosdb.wrappers.runner import runner_for
-from logosdb.wrappers.wrapper import Wrapper
+from tests.support import write_files
 
 BASE = "http://site.localhost/"
 TITLES = [
@@ -66,17 +66,24 @@ def page_of(path, html):
     return Page(BASE + path, Source(html.encode(), "utf-8"))
 
 
+@contextmanager
+def stored(pages):
+    """The site of {path: text or bytes}, in a database of its own."""
+    with TemporaryDirectory() as top, logosdb.open(Path(top, "test.db")) as db:
+        yield db.ingest(write_files(Path(top, "site"), pages), dom="none")
+
+
 def learned(pages, examples, **options):
-    own = {row["page"] for row in examples}
-    trees = {path: Page(BASE + path, Source(pages[path].encode(), "utf-8").tree()) for path in own}
-    others = [page_of(path, pages[path]) for path in likely_peers(list(pages), list(own))]
-    return Wrapper(induce("w", "site", examples_from(examples), trees, others, **options))
+    with stored(pages) as site:
+        return site.learn("w", examples, **options)
 
 
-def extracted(wrapper, pages):
-    runner = runner_for(wrapper.definition)
-    return [
-        {"page": path, **record.values}
-        for path in sorted(pages)
-        for record in runner.records(page_of(path, pages[path]))
-    ]
+def extracted(pages, examples, **options):
+    """The records of all pages, by the wrapper that the examples teach."""
+    with stored(pages) as site:
+        wrapper = site.learn("w", examples, **options)
+        paths = {row["url"]: row["path"] for row in site.pages()}
+        return [
+            {"page": paths[row["page"]], **{name: row[name] for name in wrapper.fields}}
+            for row in site.extract(wrapper, sorted(pages))
+        ]

@@ -92,8 +92,8 @@ def book(title, price, more=""):
 )
 def test_a_value_is_found_as_it_reads(markup, typed):
     pages = {"a.html": book(markup, "$1"), "b.html": book("Kim \n of India", "$2")}
-    wrapper = learned(pages, [{"page": "a.html", "title": typed}])
-    assert extracted(wrapper, pages)[1] == {"page": "b.html", "title": "Kim of India"}
+    records = extracted(pages, [{"page": "a.html", "title": typed}])
+    assert records[1] == {"page": "b.html", "title": "Kim of India"}
 
 
 def test_bars_in_a_cell_part_a_list():
@@ -101,8 +101,7 @@ def test_bars_in_a_cell_part_a_list():
         p: book("T", "$1", "".join(f"<i>{v}</i> " for v in values))
         for p, values in (("a", "xy"), ("b", "uvw"))
     }
-    wrapper = learned(pages, [{"page": "a", "tags": "x|y"}])
-    assert extracted(wrapper, pages)[1]["tags"] == ["u", "v", "w"]
+    assert extracted(pages, [{"page": "a", "tags": "x|y"}])[1]["tags"] == ["u", "v", "w"]
 
 
 def test_a_value_that_is_nowhere_shows_the_nearest_text():
@@ -141,8 +140,8 @@ def test_a_null_that_nothing_explains_is_overruled_with_a_warning():
         {"page": "b", "title": "Kim", "price": None},
     ]
     with pytest.warns(LogosWarning, match=r'(?s)contradict.*"\$4.20".*"price": null'):
-        wrapper = learned(pages, rows)
-    assert [record["price"] for record in extracted(wrapper, pages)] == ["$4.20", "$5.10"]
+        records = extracted(pages, rows)
+    assert [record["price"] for record in records] == ["$4.20", "$5.10"]
 
 
 def test_a_repeated_row_does_not_make_a_page_a_list():
@@ -160,7 +159,7 @@ def test_a_row_of_nulls_marks_a_page_of_another_template():
         {"page": "a", "title": "Emma", "price": "$4.20"},
         {"page": "gift", "title": None, "price": None},
     ]
-    assert [record["title"] for record in extracted(learned(pages, rows), pages)] == ["Emma", "Kim"]
+    assert [record["title"] for record in extracted(pages, rows)] == ["Emma", "Kim"]
 
 
 def test_a_base_inside_svg_moves_neither_links_nor_values(db, make_site):

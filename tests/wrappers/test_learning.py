@@ -1,7 +1,7 @@
 import pytest
 
 from tests.wrappers import detail_sites, list_sites
-from tests.wrappers.scenario import extracted, learned
+from tests.wrappers.scenario import extracted
 
 SITES = detail_sites.SITES | list_sites.SITES
 
@@ -9,5 +9,4 @@ SITES = detail_sites.SITES | list_sites.SITES
 @pytest.mark.parametrize("name", SITES)
 def test_a_few_examples_give_all_records(name):
     site = SITES[name]()
-    wrapper = learned(site.pages, site.examples, many=site.many)
-    assert extracted(wrapper, site.pages) == site.records
+    assert extracted(site.pages, site.examples, many=site.many) == site.records

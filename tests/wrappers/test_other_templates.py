@@ -1,14 +1,12 @@
 """A row of nulls says that a page is of another template, however like the examples it looks."""
 
-from tests.wrappers.scenario import AUTHORS, PRICES, TITLES, detail, extracted, learned, listing
+from tests.wrappers.scenario import AUTHORS, PRICES, TITLES, detail, extracted, listing
 
 
 def check(site, page, fields):
-    assert page in {
-        record["page"] for record in extracted(learned(site.pages, site.examples), site.pages)
-    }
+    assert page in {record["page"] for record in extracted(site.pages, site.examples)}
     examples = [*site.examples, {"page": page, **dict.fromkeys(fields)}]
-    assert extracted(learned(site.pages, examples), site.pages) == site.records
+    assert extracted(site.pages, examples) == site.records
 
 
 def test_a_list_with_the_same_tags_is_told_by_its_headline():

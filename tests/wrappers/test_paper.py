@@ -191,10 +191,10 @@ def test_every_selected_node_is_returned(cli, make_site):
 
 def test_an_element_is_the_target_where_the_value_spans_tags():
     pages = {"a.html": "<p>12<sup>.50</sup> EUR</p>", "b.html": "<p>9<sup>.90</sup> EUR</p>"}
-    wrapper = learned(pages, [{"page": "a.html", "x": "12.50 EUR"}], paper=(5, 3, 3))
+    wrapper = learned(pages, [{"page": "a.html", "x": "12.50 EUR"}], method="paper")
     assert own_records(wrapper, page_of("b", pages["b.html"])) == [as_lists({"x": "9.90 EUR"})]
 
 
 def test_a_part_of_a_text_is_refused():
     with pytest.raises(LogosError, match="extracts whole nodes"):
-        learned({"a.html": "<p>Item 4711</p>"}, [{"page": "a.html", "x": "4711"}], paper=(5, 3, 3))
+        learned({"a.html": "<p>Item 4711</p>"}, [{"page": "a.html", "x": "4711"}], method="paper")
