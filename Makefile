@@ -26,7 +26,7 @@ lint: .venv/.installed-test .venv/.installed-lint
 	$(BIN)/lint-imports
 
 docs: .venv/.installed
-	$(BIN)/python -m logosdb_schema.reference > docs/graph.md
+	$(BIN)/python scripts/reference.py
 	$(LOGOSDB) export --schema -o schema/logosdb-schema.gxl
 
 $(BIN)/python:

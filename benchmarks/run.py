@@ -3,7 +3,7 @@
     pip install ".[benchmarks]" && scripts/fetch_manuals.sh .cache/manuals java
     python benchmarks/run.py [PART...]
 
-docs/speed.md has the method and the results.
+docs/figures.md#speed has the method and the results.
 """
 
 import argparse

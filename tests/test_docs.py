@@ -1,19 +1,18 @@
 """The docs' examples run, and what the product offers is in the docs."""
 
 import re
+import runpy
 import shutil
 
 import pytest
-import typer
 
-import logosdb
 from logosdb.urls import IGNORED_PARAMETERS
-from logosdb_cli.main import app
-from logosdb_schema.reference import reference
 from tests.support import ROOT
+from tests.transcripts import replayed
 
 DOCS = {page.name: page.read_text("utf-8") for page in (ROOT / "docs").glob("*.md")}
 README = (ROOT / "README.md").read_text("utf-8")
+PAGES = DOCS | {"README.md": README}
 
 
 def blocks(text, language):
@@ -42,7 +41,7 @@ def test_the_cookbook_keeps_pages_of_two_sites_apart(db):
 def test_the_librarys_example_runs(location, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
-    (example,) = blocks(DOCS["library.md"], "python")
+    (example,) = blocks(DOCS["usage.md"], "python")
     names = {}
     exec(example.replace('"logos.db"', repr(location)), names)
     assert names["broken"] == ["https://example.org/prices-2025.html"]
@@ -51,24 +50,15 @@ def test_the_librarys_example_runs(location, tmp_path, monkeypatch):
     assert (tmp_path / "site.gxl").read_text().endswith("</gxl>\n")
 
 
-def test_the_graphs_reference_is_current():
-    assert DOCS["graph.md"] == reference(), "run `make docs`"
+@pytest.mark.parametrize("name", sorted(name for name in PAGES if "```console" in PAGES[name]))
+def test_commands_print_what_the_page_shows(name, cli, tmp_path):
+    assert replayed(PAGES[name], cli, tmp_path) == PAGES[name], "see tests/transcripts.py"
 
 
-@pytest.mark.parametrize("name", typer.main.get_command(app).commands)
-def test_each_command_and_flag_is_documented(name):
-    everything = "\n".join(DOCS.values())
-    options = [o for param in typer.main.get_command(app).commands[name].params for o in param.opts]
-    assert re.search(rf"`(logosdb )?{name}\b", everything)
-    assert [o for o in options if o.startswith("-") and not re.search(rf"{o}\b", everything)] == []
-
-
-@pytest.mark.parametrize(
-    "kind", [logosdb.Database, logosdb.Site, logosdb.Wrapper, logosdb.Extraction]
-)
-def test_each_public_method_is_documented(kind):
-    methods = [name for name in dir(kind) if name[0] != "_" and callable(getattr(kind, name))]
-    assert [name for name in methods if f"{name}(" not in "".join(DOCS.values())] == []
+def test_the_generated_pages_are_current():
+    generated = runpy.run_path(str(ROOT / "scripts/reference.py"))["pages"]()
+    for name in ("reference.md", "graph.md"):
+        assert DOCS[name] == generated[name], "run `make docs`"
 
 
 def test_the_ignored_parameters_are_listed():

@@ -7,7 +7,8 @@ from logosdb_schema.base import Node, described, private
 
 class Detached(Node):
     """Holds the labels, properties and relationships that you added to something that is gone,
-    [until it returns](additions.md). A property of yours with one of these names gets a `_`."""
+    [until it returns](ingest.md#adding-your-own-data).
+    A property of yours with one of these names gets a `_`."""
 
     site: str | None = described("The name of the site; null for a part of a model.")
     path: str | None = described("The path of the page that it was, or was on.")

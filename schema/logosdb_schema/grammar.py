@@ -9,7 +9,7 @@ Form = Literal["segment", "page", "compound"]
 
 
 class Rule(Node):
-    """After [`grammar --store`](grammar.md#in-the-graph): a rule, as one site uses it."""
+    """After [`grammar --store`](corpus.md#in-the-graph): a rule, as one site uses it."""
 
     hangs_by = "USES_RULE"
     hangs_on_site = True

@@ -6,7 +6,7 @@ from logosdb_schema.base import Declared, computed
 
 Aspect = Literal["text", "markup"]
 
-_METRICS = "After [`metrics --store`](metrics.md#pages): "
+_METRICS = "After [`metrics --store`](corpus.md#measures-of-a-page): "
 
 
 class Measured(Declared):
@@ -30,7 +30,7 @@ class Compared(Declared):
     """The properties that `grammar --store` gives a site."""
 
     typicality: float | None = computed(
-        "After [`grammar --store`](grammar.md#sites): how typical it is of the corpus, in bits."
+        "After [`grammar --store`](corpus.md#typical-sites): how typical the site is, in bits."
     )
     lacks: list[str] | None = computed(
         "After `grammar --store`: the categories that most other sites have, and it has not."

@@ -82,7 +82,7 @@ def full_disk(scene, disk, rooms, server=None):
         writer.wait()
         needs_restart = server and writer.returncode
         if needs_restart:
-            server.send(signal.SIGKILL)  # before it has room: see docs/faults.md
+            server.send(signal.SIGKILL)  # before it has room: see docs/engines.md
             server.stop()
         (disk / "ballast").unlink()
         if needs_restart:

@@ -22,7 +22,7 @@ def run(cli, block):
 def test_the_recipes_run(cli, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
-    first_steps, recipe = blocks("wrappers.md", "sh")
+    first_steps, recipe, exports = blocks("wrappers.md", "sh")
 
     run(cli, first_steps)
     assert (tmp_path / "hotels.csv").read_text().count(" EUR") == 6
@@ -30,8 +30,8 @@ def test_the_recipes_run(cli, tmp_path, monkeypatch):
     run(cli, recipe)
     assert [(tmp_path / "shop.csv").read_text()] == blocks("wrappers.md", "csv")
 
-    run(cli, *blocks("wrapper-exports.md", "sh"))
+    run(cli, exports)
     names = {}
-    exec(*blocks("wrapper-exports.md", "python"), names)
-    shown = etree.XML(*blocks("wrapper-exports.md", "xml"), etree.XMLParser(remove_blank_text=True))
+    exec(*blocks("wrappers.md", "python"), names)
+    shown = etree.XML(*blocks("wrappers.md", "xml"), etree.XMLParser(remove_blank_text=True))
     assert etree.tostring(names["records"]) == etree.tostring(shown)
