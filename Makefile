@@ -3,7 +3,10 @@ BIN := .venv/bin
 DEMO := build/demo
 LOGOSDB := $(BIN)/logosdb
 
-.PHONY: demo test lint docs
+# Tests start hundreds of processes, and each would compile the source anew.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: demo test test-all lint docs
 
 demo: export LOGOSDB_DB = $(DEMO)/logos.db
 demo: .venv/.installed
@@ -17,7 +20,10 @@ demo: .venv/.installed
 	$(LOGOSDB) extract hotels
 
 test: .venv/.installed-test
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest -n auto -m "not long" $(ARGS)
+
+test-all: .venv/.installed-test
+	$(BIN)/pytest -n auto $(ARGS)
 
 lint: .venv/.installed-test .venv/.installed-lint
 	$(BIN)/ruff check .

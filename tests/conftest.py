@@ -6,7 +6,7 @@ holds nothing of value, since the tests empty it, and name it:
     export NEO4J_PASSWORD=for-tests-only
     export LOGOSDB_TEST_NEO4J=$(scripts/neo4j_server.py start --port 0 --home /tmp/neo4j-tests)
 
-`-k embedded` or `-k neo4j` chooses one engine.
+`-m neo4j` or `-m "not neo4j"` chooses one engine.
 """
 
 import os
@@ -29,9 +29,22 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """One worker runs all tests that empty the Neo4j. Others stay with their file's fixtures."""
+    for item in items:
+        parameters = item.callspec.params if hasattr(item, "callspec") else {}
+        engines = [parameters.get(fixture) for fixture in ("location", "server")]
+        if uses_neo4j := "neo4j" in engines or "neo4j_url" in item.fixturenames:
+            item.add_marker("neo4j")
+        group = "server" if uses_neo4j else f"{item.path.parent.name}.{item.path.stem}"
+        item.add_marker(pytest.mark.xdist_group(group))
+
+
 @pytest.fixture(autouse=True)
 def _own_environment(monkeypatch, tmp_path):
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
+    monkeypatch.setenv("LOGOSDB_RETRY_WAIT", "0.01")
     monkeypatch.delenv("LOGOSDB_DB", raising=False)
     for name in list(os.environ):
         if name.lower() in ("http_proxy", "https_proxy", "all_proxy", "no_proxy"):
@@ -39,8 +52,9 @@ def _own_environment(monkeypatch, tmp_path):
 
 
 @pytest.fixture
-def neo4j_url():
+def neo4j_url(request):
     """An empty Neo4j."""
+    assert request.node.get_closest_marker("neo4j"), "other workers may be using the server"
     url = os.environ.get("LOGOSDB_TEST_NEO4J") or missing("LOGOSDB_TEST_NEO4J names no Neo4j")
     empty_neo4j(url)
     return url

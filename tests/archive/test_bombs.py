@@ -120,6 +120,7 @@ def test_a_bomb_in_a_record(tmp_path, start, words):
     ],
     ids=["bombs", "records", "chunks"],
 )
+@pytest.mark.long
 def test_many_small_things_that_add_up(tmp_path, many):
     pages, warnings = read_capped(tmp_path, gzipped([page("/a")]) + many())
     assert pages == ["a"]

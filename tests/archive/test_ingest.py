@@ -40,6 +40,7 @@ def test_a_cut_file_loads_with_a_warning_but_replaces_no_whole_copy(cli, tmp_pat
     assert len(cli.json("pages")) == 3
 
 
+@pytest.mark.long
 def test_wgets_warc_of_the_postgresql_manual_has_its_folders_figures(cli, manuals, tmp_path):
     if not shutil.which("wget"):
         missing("wget is not installed")

@@ -78,6 +78,7 @@ def test_revisits_resolve_across_files_in_any_order(folder, names, pages):
     assert NO_ORIGINAL not in one.skipped
 
 
+@pytest.mark.long
 def test_each_file_is_stored_with_the_pages_that_the_index_counts(folder, index, tmp_path):
     differences = {}
     for name in index.keys() - {ONLY_A_REVISIT}:

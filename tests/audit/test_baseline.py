@@ -58,6 +58,7 @@ def test_a_baseline_outlasts_another_name_host_and_set_of_pages(cli, make_site, 
 
 
 @pytest.mark.parametrize("suffix", ["json", "csv"])
+@pytest.mark.long
 def test_any_audit_is_its_own_baseline(embedded, make_site, tmp_path, suffix):
     hrefs = ["a.html#x%20", "a.html#%0A1", "#=1", " http://[ ", "http://", "a|b;c,d?e='", "%ff"]
     files = {"index.html": page(*hrefs, title="=1"), "a.html": page(title="=1")}

@@ -189,6 +189,7 @@ def test_each_faulty_link_is_counted_once(tmp_path_factory, links):
     )
 
 
+@pytest.mark.long
 def test_the_faults_of_pythons_manual(manuals, tmp_path):
     if not is_pinned(manuals["python"]):
         pytest.skip("another version of the manual has other faults")

@@ -100,6 +100,7 @@ def test_the_checks_of_a_round_trip_notice_losses(embedded, make_site, out):
 @has_broken_links
 @pytest.mark.filterwarnings("ignore:Links to .* were not kept.* file")
 @pytest.mark.parametrize("kernel", ["bfs", "logical"])
+@pytest.mark.long
 def test_conference_sites_survive_a_round_trip(embedded, shared, tmp_path, kernel):
     # Framesets, a refreshing home page, layout tables, nested folders, Chinese and Bootstrap.
     names = "cluster-2005 scam-2010 ocl-2017 i3d-2003 omnetpp-2011 csbse-2012 iot-2024".split()  # noqa: SIM905

@@ -107,6 +107,7 @@ def test_the_figures_of_table_2():
     }
 
 
+@pytest.mark.long
 def test_accuracy_on_real_conference_sites(shared, tmp_path):
     folder = shared / "data/conferences"
     rows = list(csv.DictReader((folder / "labels.csv").read_text("utf-8").splitlines()))

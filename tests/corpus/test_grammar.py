@@ -6,6 +6,7 @@ import random
 import statistics
 from collections import Counter, defaultdict
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
@@ -222,6 +223,7 @@ def test_a_shuffle_keeps_the_tree_and_how_often_each_category_occurs(outline, sh
     assert kept(shuffle(outline, random.Random(0))) == kept(outline)
 
 
+@pytest.mark.long
 def test_unseen_real_sites_are_likelier_than_their_shuffles(shared, tmp_path):
     folder = shared / "data/conferences"
     series, labels = benchmark.read_series_and_labels(folder)

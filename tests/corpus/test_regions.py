@@ -135,6 +135,7 @@ def test_past_the_limit_the_matrix_stays_small_and_rare_kinds_are_found(monkeypa
     assert adjusted_rand_score(kinds, [member.group for member in found]) == 1
 
 
+@pytest.mark.long
 def test_real_pages_come_apart_by_site(shared, tmp_path):
     pages = sorted((shared / "data/wrappers").glob("*/*/pages/*"))
     random.Random(0).shuffle(pages)

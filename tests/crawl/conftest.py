@@ -6,19 +6,11 @@ from urllib.parse import urlsplit
 import pytest
 
 from logosdb.progress import no_progress
-from logosdb.sources.crawl import fetcher, read_crawl
-from logosdb.sources.crawl import fetcher as pacing
+from logosdb.sources.crawl import read_crawl
 from logosdb.sources.documents import Kind, Reading
 from logosdb.sources.options import CrawlOptions, SourceOptions
 from tests.crawl.server import Server
 from tests.support import missing
-
-
-@pytest.fixture(autouse=True)
-def short_waits(monkeypatch):
-    monkeypatch.setattr(fetcher, "FIRST_WAIT", 0.01)
-    monkeypatch.setattr(pacing, "_FIRST_EXTRA_GAP", 0.005)
-    monkeypatch.setattr(pacing, "_LONGEST_EXTRA_GAP", 0.02)
 
 
 @pytest.fixture

@@ -7,6 +7,7 @@ import time
 import pytest
 
 import logosdb
+from logosdb.sources.crawl import survey
 from tests.crawl.server import Reply, files_in, in_turn, page
 from tests.crawl.sites import varied_site
 from tests.support import ROOT
@@ -14,6 +15,7 @@ from tests.support import ROOT
 URLS = "MATCH (u:Url) RETURN u.url AS url, u.http_status AS status, u.fetched_at AS at ORDER BY url"
 
 
+@pytest.mark.long
 def test_the_postgresql_manual_has_its_folders_figures(serve, db, manuals, tmp_path):
     server = serve(fallback=files_in(manuals["postgresql"]))
     site = db.ingest(server.url, delay=0, concurrency=4, dom="none")
@@ -159,18 +161,29 @@ def test_robots_groups_and_index_files_are_read_by_the_rfc(serve, crawl):
     assert server.targets == ["/", "/d/index.html"]
 
 
+@pytest.mark.long
 def test_pages_are_parsed_once_and_alike_in_workers(serve, monkeypatch, tmp_path):
     def crawl(name):
         with logosdb.open(tmp_path / name) as db:
             site = db.ingest(f"{server.url}d/", delay=0, dom="none")
             return site.pages(), list(site.links())
 
-    server = serve(varied_site())
+    def counted(*arguments, parse_page=survey.parse_page, **options):
+        parsed_here.append(1)
+        return parse_page(*arguments, **options)
+
+    # Workers take over when the pages have proved slow to parse.
+    routes = varied_site()
+    for number in range(12):
+        links = (f"{number + 1}.html", *(f"a#{number}.{n}" for n in range(5_000)))
+        routes[f"/d/{number}.html"] = page(*links, text=f"Page {number}")
+    routes["/d/end"] = Reply("<h1 id=part>End</h1><a href=0.html>More</a>")
+    server, parsed_here = serve(routes), []
     monkeypatch.setattr("logosdb.ingest.pipeline.read_facts", None)
-    alone = crawl("alone.db")
+    monkeypatch.setattr(survey, "parse_page", counted)
+    monkeypatch.setenv("LOGOSDB_WORKERS", "1")
+    alone, count = crawl("alone.db"), len(parsed_here)
     monkeypatch.setenv("LOGOSDB_WORKERS", "2")
-    monkeypatch.setattr("logosdb.sources.crawl.surveyor._WORTH_WORKERS_SECONDS", -1)
-    monkeypatch.setattr("logosdb.sources.crawl.surveyor._WORTH_SENDING_BYTES", -1)
-    monkeypatch.setattr("logosdb.sources.crawl.survey.parse_page", None)  # in this process alone
-    assert len(alone[0]) > 3
+    assert len(alone[0]) > 15
     assert crawl("workers.db") == alone
+    assert len(parsed_here) - count < count

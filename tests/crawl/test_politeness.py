@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import pytest
 
+from logosdb import LogosError
 from logosdb.errors import SourceError
 from logosdb.sources.documents import Kind
 from logosdb.sources.options import CrawlOptions
@@ -173,3 +174,9 @@ def test_private_pages_do_not_stop_the_crawl(serve, crawl, private, public, comp
     assert (len(crawled.pages), crawled.unvisited) == (public + 1, {})
     assert crawled.site.complete == complete
     assert (f"refused {private} URLs" in crawled.warnings) != complete
+
+
+def test_a_retry_wait_that_is_no_number_is_refused(serve, crawl, monkeypatch):
+    monkeypatch.setenv("LOGOSDB_RETRY_WAIT", "soon")
+    with pytest.raises(LogosError, match="LOGOSDB_RETRY_WAIT is 'soon'"):
+        crawl(serve({"/": page()}).url)

@@ -21,6 +21,7 @@ from tests.support import ROOT, neo4j_session
 pytestmark = pytest.mark.filterwarnings("ignore:Neo4j is not available")
 
 
+@pytest.mark.long
 def test_four_workers_start_on_a_server_with_no_constraints(neo4j_url, tmp_path):
     with neo4j_session(neo4j_url) as session:
         for name in session.run("SHOW CONSTRAINTS YIELD name").value():
@@ -42,6 +43,7 @@ def test_with_routing_reads_go_as_reads(neo4j_url, caplog):
 
 
 @pytest.mark.parametrize("moment", ["before", "after"])
+@pytest.mark.long
 def test_an_ingest_outlasts_a_break_at_each_commit(neo4j_url, tmp_path, moment):
     server_scene = Scene(neo4j_url, tmp_path, LARGE)
     moments = itertools.cycle([None, moment] if moment == "before" else [moment])

@@ -49,9 +49,19 @@ def rich(tmp_path_factory):
     return folder / "rich.db"
 
 
+@pytest.mark.parametrize("at_once", [4, 11])
+def test_each_id_is_read_once_where_there_are_too_many_for_one_answer(db, location, at_once):
+    db.ingest(HOTELS, dom="none")
+    with closing(Store(location).engine) as engine:
+        engine.connect()
+        ids = [row["id"] for row in engine.run("MATCH (p:LogosPage) RETURN p.id AS id")]
+        answers = list(reading.sorted_ids(engine, "LogosPage", at_once))
+    assert [each for answer in answers for each in answer] == sorted(ids)
+    assert max(map(len, answers)) == at_once
+
+
 @pytest.mark.filterwarnings("ignore::logosdb.LogosWarning")
-def test_nothing_is_lost_there_and_back(rich, db, location, tmp_path, monkeypatch):
-    monkeypatch.setattr(reading, "_IDS_AT_ONCE", 50)
+def test_nothing_is_lost_there_and_back(rich, db, location, tmp_path):
     with logosdb.open(rich) as source:
         summary = source.copy(location)
         assert exported(db, dom=True) == exported(source, dom=True)

@@ -108,6 +108,7 @@ def test_a_failed_export_leaves_the_old_file(location, db, tmp_path):
     assert [file.read_text() for file in folder.iterdir()] == ["old"]
 
 
+@pytest.mark.long
 def test_every_conference_site_is_valid_and_alike_on_both_engines(db, shared, dtd, tmp_path):
     folders = sorted((shared / "data/conferences/sites").iterdir())
     db.ingest(*folders, dom="none")

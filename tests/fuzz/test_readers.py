@@ -10,7 +10,9 @@ from hypothesis import strategies as st
 from tests.fuzz.groups import TARGETS
 
 
-@pytest.mark.parametrize("group", TARGETS)
+@pytest.mark.parametrize(
+    "group", [pytest.param(g, marks=[pytest.mark.long] * (g == "nesting")) for g in TARGETS]
+)
 @settings(max_examples=60)
 @given(st.data())
 def test_damaged_input_is_read_or_refused_with_a_message(group, data):

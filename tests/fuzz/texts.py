@@ -5,7 +5,6 @@ import tempfile
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from unittest.mock import patch
 
 from lxml import etree
 
@@ -71,21 +70,19 @@ def read_xhtml(data, _):
         assert [len(element.attrib) for element in parsed.iter("*")] == ours
 
 
-SMALL_LIMIT = 100
-
-
 def read_nesting(data, _):
-    """The middle of the page is repeated, and the limit is low, so that short inputs reach it."""
+    """The middle of the page is repeated, so that short inputs reach the limit."""
     start, middle, end = [*data[:400].decode("latin-1").split("~"), "", ""][:3]
-    html = start + middle * 150 + end
-    depth = depth_of(build_tree(parse_html(html)))
+    html = start + middle * (limits.MAX_NESTING * 3 // 2) + end
     try:
-        with patch.object(limits, "MAX_NESTING", SMALL_LIMIT):
-            limits.parse_within_limit(html)
-    except PageLimitError:
-        assert depth > SMALL_LIMIT // 2, "a flat page was refused"
+        root = limits.parse_within_limit(html)
+    except PageLimitError as error:
+        # A template's content nests for the parser, but is not in the tree.
+        if str(error) == limits.TOO_DEEP and "<template" not in html.lower():
+            depth = depth_of(build_tree(parse_html(html)))
+            assert depth > limits.MAX_NESTING // 2, "a flat page was refused"
     else:
-        assert depth <= SMALL_LIMIT * 2, "a deep page was let through"
+        assert depth_of(build_tree(root)) <= limits.MAX_NESTING * 2, "a deep page was let through"
 
 
 def markup():

@@ -1,6 +1,7 @@
 """Large sites are parsed by workers and loaded in bulk. Their graph must be that of small ones."""
 
 import json
+import os
 from html import escape
 
 import pytest
@@ -9,20 +10,24 @@ from hypothesis import strategies as st
 
 import logosdb
 from logosdb.dom.links import parse_page
+from logosdb.store.embedded.size import warn_if_large
 from logosdb.urls import resolve
 from tests.support import page
 
 ODD = ["", " x ", "1", "1.5", "true", "null", "NaN", '["a"]', "{}", "2020-01-31", "é😀", "a\nb"]
-GRAPH = [
-    "MATCH (p:Page)-[l:LINKS_TO]->(t) RETURN p.url, l, t.url",
-    "MATCH (p:Page)-[:HAS_ANCHOR]->(a:Anchor) RETURN p.url, a, a.title, a.order + 1",
-    "MATCH (p:Page)-[:HAS_ANCHOR]->(a)-[:POINTS_TO]->(t) RETURN p.url, a.order, t.url, t.fragment",
-    "MATCH (p:Page)-[l:LINKS_TO {tag: 'a', first: true}]->() WHERE l.via IS NULL RETURN count(*)",
-    "MATCH (p:Page)-[l:LINKS_TO {via: 'x', fragment: 'x'}]->() RETURN count(*)",
-    "MATCH (a:Anchor {fragment: '1'}) RETURN count(*)",
-    "MATCH (p:Page) RETURN p",
-    "MATCH (e:Element)-[r]->(n) RETURN e, type(r), n, n.title, size(e.attributes)",
-    "MATCH (p:Page)-[:HAS_DOM]->(e) WHERE NOT 'id=1' IN e.attributes RETURN p.url, e",
+LINKS = [
+    "MATCH (p)-[l:LINKS_TO]->(t) RETURN p.url, l, t.url",
+    "MATCH (p)-[:HAS_ANCHOR]->(a:Anchor) RETURN p.url, a, a.title, a.order + 1",
+    "MATCH (p)-[:HAS_ANCHOR]->(a)-[:POINTS_TO]->(t) RETURN p.url, a.order, t.url, t.fragment",
+    "MATCH (p)-[l:LINKS_TO {tag: 'a', first: true}]->() WHERE l.via IS NULL RETURN count(*)",
+    "MATCH (p)-[l:LINKS_TO {via: 'x', fragment: 'x'}]->() RETURN count(*)",
+    "MATCH (p)-[:HAS_ANCHOR]->(a:Anchor {fragment: '1'}) RETURN count(*)",
+    "RETURN p",
+]
+DOM = [
+    "MATCH (p)-[:HAS_DOM]->()-[:HAS_CHILD*0..9]->(e:Element)-[r]->(n)"
+    " RETURN e, type(r), n, n.title, size(e.attributes)",
+    "MATCH (p)-[:HAS_DOM]->(e) WHERE NOT 'id=1' IN e.attributes RETURN p.url, e",
 ]
 
 
@@ -42,43 +47,55 @@ def odd_site():
     }
 
 
-def graph_of(db):
-    return [sorted(json.dumps(row, sort_keys=True) for row in db.query(each)) for each in GRAPH]
+def graph_of(db, queries=LINKS + DOM):
+    pages = "MATCH (p:Page) WHERE NOT p.path CONTAINS '.filler.' WITH p "
+    return [
+        sorted(json.dumps(row, sort_keys=True) for row in db.query(pages + each))
+        for each in queries
+    ]
 
 
-def take_fast_paths(monkeypatch, links_at_once):
+def large(files, links):
+    """With so many more pages that workers parse them. They lie between `a.html` and `b.html`."""
+    areas = '<area href="index.html">' * (links // 200)
+    return files | {f"a{n}.filler.html": f"<title>{n}</title>{areas}" for n in range(200)}
+
+
+@pytest.fixture(autouse=True)
+def two_workers(monkeypatch):
     monkeypatch.setenv("LOGOSDB_WORKERS", "2")
-    monkeypatch.setattr("logosdb.ingest.pipeline._MANY_PAGES", 0)
-    monkeypatch.setattr("logosdb.store.bulk._LEAST_ROWS", 1)
-    for writer in ("CypherWriter", "BulkWriter"):
-        monkeypatch.setattr(
-            f"logosdb.store.copies.link_writers.{writer}.links_at_once", links_at_once
-        )
 
 
-@pytest.mark.parametrize("links_at_once", [1, 10_000])
-def test_the_fast_paths_give_the_same_graph(db, make_site, monkeypatch, tmp_path, links_at_once):
-    def graphs(db):
+def test_the_fast_paths_give_the_same_graph(db, make_site, tmp_path):
+    def graphs(db, files):
         """With one site, with two, and after replacing one."""
+        folder = make_site(files)
         for name in ("one", "two", "one"):
             with pytest.warns(logosdb.LogosWarning, match="deep.html was left out: nested"):
                 db.ingest(folder, site=name, dom="all")
             yield graph_of(db)
 
-    folder = make_site(odd_site())
     with logosdb.open(tmp_path / "plain.db") as plain:
-        expected = list(graphs(plain))
-    take_fast_paths(monkeypatch, links_at_once)
+        expected = list(graphs(plain, odd_site()))
     assert len(expected[0][0]) == 149
-    assert list(graphs(db)) == expected
+    assert list(graphs(db, large(odd_site(), 5_200))) == expected
 
 
-def test_a_small_site_can_follow_a_large_one_without_fragments(db, make_site, monkeypatch):
-    with monkeypatch.context() as patch:
-        take_fast_paths(patch, 10_000)
-        db.ingest(make_site({"index.html": page("index.html", "index.html")}, "large"))
+@pytest.mark.long
+@pytest.mark.filterwarnings("ignore:.*deep.html was left out")
+def test_several_bulk_loads_give_the_same_links(make_site, tmp_path):
+    graphs = []
+    for name, files in (("small", odd_site()), ("large", large(odd_site(), 204_000))):
+        with logosdb.open(tmp_path / f"{name}.db") as db:
+            db.ingest(make_site(files), dom="none")
+            graphs.append(graph_of(db, LINKS))
+    assert graphs[0] == graphs[1]
+
+
+def test_a_small_site_can_follow_a_large_one_without_fragments(db, make_site):
+    db.ingest(make_site({"index.html": page(*["index.html"] * 2_000)}, "large"), dom="none")
     db.ingest(make_site({"index.html": page("#x", body="<p id=x>")}, "small"))
-    assert db.stats()["links"]["inside"] == 3
+    assert db.stats()["links"]["inside"] == 2_001
     assert db.query("MATCH (a:Anchor {fragment: 'x'}) RETURN a.role AS role") == [
         {"role": "target"}
     ]
@@ -86,16 +103,20 @@ def test_a_small_site_can_follow_a_large_one_without_fragments(db, make_site, mo
 
 def test_a_user_who_nears_the_embedded_engines_limit_is_warned(make_site, monkeypatch, tmp_path):
     db, folder = logosdb.open(tmp_path / "a.db"), make_site({"index.html": page(*["x"] * 60)})
-    monkeypatch.setattr("logosdb.store.embedded.size.MANY_NODES", 100)
     site = db.ingest(folder, dom="none")
-    with pytest.warns(logosdb.LogosWarning, match="outgrowing.*more than 100 links"):
+    sysconf = os.sysconf
+    monkeypatch.setattr(os, "sysconf", lambda name: 4 if name == "SC_PHYS_PAGES" else sysconf(name))
+    with pytest.warns(logosdb.LogosWarning, match="outgrowing.*half of this machine's"):
         site.expand()
-
-    (tmp_path / "memory.max").write_text("100000\n")
-    monkeypatch.setattr("logosdb.store.embedded.size._CONTAINER_LIMIT", tmp_path / "memory.max")
     with pytest.raises(logosdb.LogosWarning, match="half of this machine's"):
         logosdb.open(tmp_path / "b.db").ingest(folder, dom="none")
     assert not (tmp_path / "b.db").exists(), "the warning came only after the work"
+
+
+def test_with_much_memory_the_warning_is_of_time():
+    warn_if_large(4_000_000, memory=2**40)
+    with pytest.warns(logosdb.LogosWarning, match="outgrowing.*more than 4,000,000 links"):
+        warn_if_large(4_000_001, memory=2**40)
 
 
 @settings(max_examples=300)

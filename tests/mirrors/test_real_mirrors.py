@@ -185,6 +185,7 @@ def test_a_mirror_of_one_folder_has_that_scope(cli, hosts, copy_site, tmp_path):
     assert (site["links"]["outside"], site["links"]["broken"]) == (3, 0)
 
 
+@pytest.mark.long
 def test_the_mirrored_postgresql_manual_has_its_folders_figures(
     cli, served, copy_site, manuals, tmp_path
 ):

@@ -54,7 +54,10 @@ def test_a_file_that_is_no_database_is_left_alone(tmp_path, kind):
 def test_output_never_overwrites_a_database(tmp_path):
     cli = Cli(tmp_path / "logos.db")
     cli("ingest", HOTELS)
-    assert "is a database" in failure(cli, "export", "-o", cli.location)
+    assert "overwrite" in cli("export", "-o", cli.location, code=2).stderr
+    other = Cli(tmp_path / "other.db")
+    other("ingest", HOTELS)
+    assert "is a database" in failure(other, "export", "-o", cli.location)
     assert cli.json("stats")["pages"] == 11
 
 

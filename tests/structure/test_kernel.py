@@ -63,6 +63,7 @@ def test_a_chain_of_5000_pages(db, cli, make_site):
 
 
 @pytest.mark.parametrize("name", MANUAL_FIGURES)
+@pytest.mark.long
 def test_the_manuals(db, manuals, name):
     site = db.ingest(manuals[name], base_url="https://site.example/")
     assert_as_reference(site)

@@ -194,6 +194,7 @@ def test_a_site_map_in_the_menu_is_no_parent(db, make_site):
     assert [row["r"] for row in regions] == ["navigation"] * 4 + ["content"] * 4
 
 
+@pytest.mark.long
 def test_regions_of_a_page_with_very_many_links(db, make_site, tmp_path):
     parts = [f"<nav>{link('a')}</nav><p>Part {n}: {link('a') * 2_000}" for n in range(6)]
     site = db.ingest(make_site({"index.html": "".join(parts), "a.html": ""}), dom="none")
@@ -335,6 +336,7 @@ def test_the_arborescence_weighs_as_much_as_that_of_networkx(weights):
 
 
 @pytest.mark.parametrize("manual", ["python", "postgresql"])
+@pytest.mark.long
 def test_the_manuals_trees_are_their_authors(shared, manuals, manual):
     scorer = [sys.executable, shared / "tools/score_hierarchy.py", manuals[manual]]
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"

@@ -13,6 +13,7 @@ from tests.wrappers.scenario import extracted
     [("detail", {}, 98, 100), ("lists", {}, 95, 100), ("detail", {"method": "paper"}, 78, 81)],
     ids=["detail", "lists", "paper"],
 )
+@pytest.mark.long
 def test_the_mean_f1(shared, kind, options, least, most):
     scorer = runpy.run_path(str(shared / "tools/score_wrappers.py"))
     scores = []

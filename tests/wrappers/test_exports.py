@@ -68,6 +68,7 @@ def test_learned_wrappers_say_the_same_in_every_form(name, browser_page):
     assert given_by_xslt == len(site.records)
 
 
+@pytest.mark.long
 def test_real_pages_give_the_same_in_every_form(shared, browser_page):
     folders = sorted(path.parent for path in (shared / "data/wrappers").glob("*/*/examples.jsonl"))
     assert folders

@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import asyncio
+import os
 import re
 import time
 from collections.abc import Callable
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
+from logosdb.errors import LogosError
 from logosdb.sources.crawl.client import CUT_OFF, NO_CONNECTION, Client
 from logosdb.sources.crawl.start_url import same_site
 from logosdb.sources.crawl.visit import Trouble, Visit
 from logosdb.sources.documents import Kind
 from logosdb.urls import without_fragment
 
-FIRST_WAIT = 0.5
 LONGEST_WAIT = 120.0
 MAX_FILE_REDIRECTS = 10
 STOPPED = "the crawl stopped first"
@@ -58,7 +59,7 @@ class Fetcher:
         return visit, body
 
     async def _wait_to_retry(self, visit: Visit, attempt: int) -> bool:
-        wait = FIRST_WAIT * 2**attempt
+        wait = self.pacer.first_wait * 2**attempt
         if visit.status in _BUSY:
             return self._back_off(visit, wait) and attempt < _RETRIES_IF_BUSY
         failed = visit.reason in (NO_CONNECTION, CUT_OFF) or (
@@ -87,9 +88,12 @@ class Fetcher:
         return False
 
 
-_FIRST_EXTRA_GAP = 0.1
-_LONGEST_EXTRA_GAP = 2.0
+_FIRST_WAIT = 0.5
+# As shares of the first wait:
+_FIRST_EXTRA_GAP = 0.2
+_LONGEST_EXTRA_GAP = 4
 _RECOVERY = 0.75
+_SECONDS = re.compile(r"\d+(\.\d+)?")
 
 
 class Pacer:
@@ -97,6 +101,7 @@ class Pacer:
 
     def __init__(self, delay: float) -> None:
         self.delay = delay
+        self.first_wait = _first_wait()
         self._extra = 0.0
         self._last_start = self._paused_until = float("-inf")
         self._turn = asyncio.Lock()
@@ -116,13 +121,23 @@ class Pacer:
         self._extra = self._extra * _RECOVERY if self._extra > _FIRST_EXTRA_GAP / 10 else 0.0
 
     def _next_start(self) -> float:
-        return max(self._last_start + self.delay + self._extra, self._paused_until)
+        return max(
+            self._last_start + self.delay + self._extra * self.first_wait, self._paused_until
+        )
+
+
+def _first_wait() -> float:
+    """Seconds before a failed request's second try: `LOGOSDB_RETRY_WAIT`, else half a second."""
+    wanted = os.environ.get("LOGOSDB_RETRY_WAIT") or str(_FIRST_WAIT)
+    if not _SECONDS.fullmatch(wanted):
+        raise LogosError(f"LOGOSDB_RETRY_WAIT is {wanted!r}. Give seconds, such as 0.5.")
+    return float(wanted)
 
 
 def retry_after(reply: Visit) -> float | None:
     """The seconds that the server asks us to wait. A date is read by the server's own clock."""
     value = reply.header("retry-after") or ""
-    if re.fullmatch(r"\d+(\.\d+)?", value):
+    if _SECONDS.fullmatch(value):
         return float(value)
     if (then := _date(value)) is None:
         return None

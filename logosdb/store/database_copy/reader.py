@@ -87,15 +87,19 @@ def _keys(engine: Engine, kind: Kind, users: list[str]) -> Iterator[list[Any]]:
     if kind is None:
         yield from batches(users, ROWS * 4)
         return
+    for ids in sorted_ids(engine, kind.private_label()):
+        yield from batches(ids, PAGES if kind in _FEW_AT_ONCE else ROWS)
+
+
+def sorted_ids(engine: Engine, label: str, at_once: int = _IDS_AT_ONCE) -> Iterator[list[int]]:
     after = -1
     while True:
         (row,) = engine.run(
-            f"MATCH (n:{kind.private_label()}) WHERE n.id > $after"
-            f" WITH n.id AS id ORDER BY id LIMIT {_IDS_AT_ONCE} RETURN collect(id) AS ids",
+            f"MATCH (n:{label}) WHERE n.id > $after"
+            f" WITH n.id AS id ORDER BY id LIMIT {at_once} RETURN collect(id) AS ids",
             after=after,
         )
-        ids = sorted(row["ids"])
-        yield from batches(ids, PAGES if kind in _FEW_AT_ONCE else ROWS)
-        if len(ids) < _IDS_AT_ONCE:
+        yield (ids := sorted(row["ids"]))
+        if len(ids) < at_once:
             return
         after = ids[-1]

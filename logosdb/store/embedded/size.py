@@ -12,8 +12,9 @@ _PEAK_BYTES_FOR_A_NODE = 1_500
 _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 
-def warn_if_large(nodes: int) -> None:
-    memory = _memory()
+def warn_if_large(nodes: int, memory: int | None = None) -> None:
+    """`memory` is in bytes, and this machine's unless given."""
+    memory = memory or _memory()
     if memory and nodes * _PEAK_BYTES_FOR_A_NODE > memory / 2:
         cost = f"writing to it takes more than half of this machine's {memory / 2**30:.1f} GiB"
     elif nodes > MANY_NODES:
