@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import logosdb
 from tests.audit.sites import layout, shop, with_link
-from tests.crawl import server
+from tests.sources.crawl import server
 from tests.support import is_pinned, page
 
 BASE = "http://site.localhost/"

@@ -7,7 +7,7 @@ import networkx as nx
 import pytest
 from lxml import etree
 
-from tests.formats.comparing import archive_with_redirects, exported
+from tests.formats.comparison import archive_with_redirects, exported
 from tests.support import ROOT, page
 
 HOME, OTHER = "https://a.example/index.html", "https://b.example/index.html"

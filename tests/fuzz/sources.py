@@ -20,8 +20,8 @@ from logosdb.sources.documents import Kind
 from logosdb.sources.folder import read_folder
 from logosdb.sources.options import SourceOptions
 from logosdb.urls import Scope
-from tests.archive import building as b
 from tests.fuzz.target import Target, words
+from tests.sources.archive import records as b
 
 PAGE = b.html("Home", "a.html", "/b?x=1#top", "https://example.net/")
 URL_WORDS = "http://|https://|//|www.|:8080|:0|[::1]|%2F|%00|%ff|\xff|../|?|#|@|\\|xn--|\xc3\xa9| "

@@ -6,7 +6,7 @@ from playwright.sync_api import expect, sync_playwright
 
 import logosdb
 from tests.support import ROOT, empty_neo4j, missing
-from tests.web.serving import serving
+from tests.web.server import serving
 
 PATIENCE_MS = 60_000
 

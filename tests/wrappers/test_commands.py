@@ -9,7 +9,7 @@ import pytest
 import logosdb
 from tests.support import ROOT, Cli
 from tests.wrappers import detail_sites, list_sites
-from tests.wrappers.comparing import as_lists, xslt_records
+from tests.wrappers.comparison import as_lists, xslt_records
 from tests.wrappers.scenario import BASE, PRICES, TITLES
 
 SHOP = detail_sites.pages_of_other_templates()

@@ -20,7 +20,7 @@ from logosdb_schema import wrapper_rules
 from logosdb_schema.wrapper_format import Definition
 from logosdb_schema.wrapper_rules import Condition, FieldRules, Reading, RecordRule, Rule
 from tests.wrappers import detail_sites, list_sites, random_pages
-from tests.wrappers.comparing import (
+from tests.wrappers.comparison import (
     lxml_selection,
     own_records,
     own_selection,

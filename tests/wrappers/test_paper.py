@@ -15,7 +15,7 @@ from logosdb.wrappers.wrapper import Wrapper
 from logosdb_schema.wrapper_format import Definition
 from logosdb_schema.wrapper_rules import ExtractionPath, FieldRules, Level, Vertex
 from tests.wrappers import random_pages
-from tests.wrappers.comparing import as_lists, lxml_places, own_records, parsed, xslt_records
+from tests.wrappers.comparison import as_lists, lxml_places, own_records, parsed, xslt_records
 from tests.wrappers.scenario import learned, page_of
 
 # The path of figure 4a, as section 2 describes it.

@@ -1,9 +1,0 @@
-import pytest
-
-from tests.archive.building import read, write
-
-
-@pytest.fixture
-def load(tmp_path):
-    """Reads files that hold the given bytes or lists of records."""
-    return lambda *contents, **options: read(write(tmp_path, *contents), **options)
