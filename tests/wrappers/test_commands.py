@@ -109,15 +109,17 @@ def test_stored_records_are_tied_to_their_pages_and_replaced(shop, cli, db):
     assert db.query(STORED) == SHOP.records
     assert len(db.query(cli("wrappers", "books", "--as", "cypher").stdout)) == 12
     cli("wrappers", "books", "--drop")
-    assert db.query(STORED) == []
+    with pytest.warns(logosdb.LogosWarning, match="No Record nodes"):
+        assert db.query(STORED) == []
     assert cli.json("wrappers") == []
 
 
-def test_a_wrapper_outlives_its_site_and_its_records_do_not(shop, cli, db, make_site):
+def test_a_wrapper_outlives_its_site_and_its_records_an_ingest(shop, cli, db, make_site):
     cli("extract", "books", "--store")
     cli("ingest", make_site(SHOP.pages))
-    assert db.query("MATCH (r:Record) RETURN count(r) AS n") == [{"n": 0}]
+    assert db.query(STORED) == SHOP.records
     cli("drop", "site")
+    assert cli.json("query", "MATCH (r:Record) RETURN count(r) AS n") == [{"n": 0}]
     cli("ingest", make_site(SHOP.pages, "other"))
     assert len(cli.json("extract", "books")) == 12
 
@@ -269,7 +271,8 @@ def test_drift_leaves_the_file_and_the_stored_records(shop, cli, make_site, tmp_
     cli("extract", "books", "--check", "-o", file)
     good = file.read_text()
     assert good == cli("extract", "books", "--format", "csv").stdout
-    cli("ingest", make_site({"index.html": "<p>Closed"} | dict.fromkeys(redesigned(), "<p>Shut")))
+    closed = {"index.html": "<p>Closed"} | dict.fromkeys(redesigned(), "<p>Shut")
+    cli("ingest", make_site(closed), "--replace")
     before = cli.json("query", count)
     for flags in ((), ("--store",)):
         assert (
