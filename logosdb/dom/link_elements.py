@@ -17,7 +17,19 @@ _REFRESH = re.compile(r"\s*[\d.]+(?:\s*[;,]\s*|\s+)(?:url\s*=\s*)?(.*)", re.I | 
 
 def link_address(node: LexborNode) -> str | None:
     tag = node.tag or ""
-    return _refresh_url(node) if tag == "meta" else attribute(node, _URL_ATTRIBUTE[tag])
+    if tag == "meta":
+        return _refresh_url(node)
+    address = attribute(node, _URL_ATTRIBUTE[tag])
+    if tag in ("a", "area"):
+        return address
+    # A frame with no address stays blank, and `srcdoc` takes the place of one.
+    is_inline = tag == "iframe" and "srcdoc" in node.attributes
+    return address if address and address.strip() and not is_inline else None
+
+
+def link_elements(root: LexborNode) -> list[LexborNode]:
+    """In the order of the page's links."""
+    return [it for it in root.css(LINK_SELECTOR) if it.tag == "a" or link_address(it) is not None]
 
 
 def attribute(node: LexborNode, name: str) -> str | None:

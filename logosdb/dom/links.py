@@ -28,6 +28,7 @@ _BASE_TAG = re.compile("<base", re.IGNORECASE | re.ASCII)
 # Unlike `?a`, `#a` or `http:`, these lead to the same place from every page of a folder.
 _SAME_IN_FOLDER = re.compile(r"https?://.{0,500}|[\w./][^:]{0,500}")
 _PLAIN_FRAGMENT = re.compile(r"[\w.:-]+", re.ASCII)
+_NOFOLLOW = re.compile(r"(?:^|,)\s*none\s*(?:,|$)|\bnofollow\b", re.IGNORECASE)
 _SPACE = re.compile(r"[ \t\n\f\r]+")
 
 
@@ -38,6 +39,7 @@ class Link(NamedTuple):
     url: str | None
     """Without its fragment; None where `href` cannot be parsed."""
     fragment: str | None
+    nofollow: bool = False
 
 
 @dataclass(slots=True)
@@ -85,6 +87,11 @@ def _links(root: LexborNode, base: str, codec: str, deadline: Deadline) -> list[
     links, characters = [], 0
     if len(found := root.css(LINK_SELECTOR)) > MAX_LINKS:
         raise PageLimitError(f"more than {MAX_LINKS:,} links")
+    unfollowed = {node.mem_id for node in root.css("[rel~=nofollow i]")}
+    follows_none = any(
+        _NOFOLLOW.search(meta.attributes.get("content") or "")
+        for meta in root.css("meta[name=robots i], meta[name=logosdb i]")
+    )
     for node in found:
         deadline.check()  # a link's text holds that of all links within it
         tag = node.tag or ""
@@ -106,7 +113,8 @@ def _links(root: LexborNode, base: str, codec: str, deadline: Deadline) -> list[
         url, escaped = resolved[address]
         text = (tag == "a" and _collapse(node.text())) or _alternative_text(node)
         text = text[:MAX_LINK_TEXT]
-        links.append(Link(tag, href, text, url, url and (fragment or escaped)))
+        nofollow = follows_none or (node.mem_id in unfollowed if unfollowed else False)
+        links.append(Link(tag, href, text, url, url and (fragment or escaped), nofollow))
         if (
             characters := characters + len(href) + len(text) + len(url or "")
         ) > MAX_LINK_CHARACTERS:

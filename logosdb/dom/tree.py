@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from logosdb.dom.encodings import decode
+from logosdb.dom.shadow_roots import with_shadow_roots
 from logosdb.dom.xml_syntax import as_html
 
 
@@ -25,7 +26,7 @@ class Source:
 
     def html(self) -> str:
         text = decode(self.body, self.encoding)
-        return as_html(text) if self.is_xml else text
+        return with_shadow_roots(as_html(text) if self.is_xml else text)
 
     def parse(self) -> LexborNode:
         """The `html` element, as the HTML standard builds it with scripting off."""

@@ -120,7 +120,9 @@ class ParsedSite:
         locate = lru_cache(maxsize=100_000)(self._locate)
         for offset in self._link_offsets:
             links = []
-            for tag, href, text, url, own_fragment in pickle.loads(self._spool.get(offset)):
+            for tag, href, text, url, own_fragment, nofollow in pickle.loads(
+                self._spool.get(offset)
+            ):
                 target, redirected, fragment = locate(url) if url else _unparsable(href)
                 fragment = fragment or own_fragment
                 names = self._fragments[target] if isinstance(target, int) else frozenset()
@@ -128,7 +130,9 @@ class ParsedSite:
                     # `:~:` starts a directive.
                     fragment = unquote(fragment.partition(":~:")[0]) or None
                 via = url if redirected else None
-                links.append(NewLink(target, tag, href, text, fragment, fragment in names, via))
+                links.append(
+                    NewLink(target, tag, href, text, fragment, fragment in names, via, nofollow)
+                )
             yield links
 
     def _locate(self, url: str) -> Destination:

@@ -1,31 +1,37 @@
-"""What an engine may offer for loading faster than by Cypher. The graph is the same either way."""
+"""Creating nodes or relationships from columns, by Cypher. An adapter may know a faster way."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, Protocol, runtime_checkable
+from collections.abc import Sequence
+from typing import Any
 
-Columns = Mapping[str, Sequence[Any]]
-
-_LEAST_ROWS = 2_000
-
-
-@runtime_checkable
-class LoadsInBulk(Protocol):
-    def add_nodes(self, labels: Sequence[str], columns: Columns) -> None:
-        """`labels` are the private one and the public one."""
-
-    def add_relationships(self, start: str, name: str, end: str, columns: Columns) -> None:
-        """Between the ids in the columns `start` and `end`, of nodes with those labels.
-
-        Only one for each pair of nodes, unless the engine `takes_parallel` ones.
-        """
-
-    def takes_parallel(self, name: str) -> bool: ...
-
-
-def is_worth_bulk(rows: int) -> bool:
-    return rows >= _LEAST_ROWS
+from logosdb.store.batches import ROWS, batches
+from logosdb.store.engine import Columns, Run
 
 
 def as_columns(names: Sequence[str], rows: Sequence[Sequence[Any]]) -> dict[str, tuple[Any, ...]]:
     columns = zip(*rows, strict=True) if rows else [()] * len(names)
     return dict(zip(names, columns, strict=True))
+
+
+def create_nodes(run: Run, labels: Sequence[str], columns: Columns) -> None:
+    _each(run, f"CREATE (:{':'.join(labels)} {cypher_map(list(columns))})", columns)
+
+
+def create_relationships(run: Run, start: str, name: str, end: str, columns: Columns) -> None:
+    names = list(columns)
+    properties = cypher_map(names, names[2:]) if names[2:] else ""
+    _each(
+        run,
+        f"MATCH (a:{start} {{id: r[0]}}) MATCH (b:{end} {{id: r[1]}})"
+        f" CREATE (a)-[:{name} {properties}]->(b)",
+        columns,
+    )
+
+
+def cypher_map(fields: Sequence[str], names: Sequence[str] | None = None) -> str:
+    """Takes `names`, or all, from the row `r`. Both engines take lists much faster than maps."""
+    return "{" + ", ".join(f"{name}: r[{fields.index(name)}]" for name in names or fields) + "}"
+
+
+def _each(run: Run, statement: str, columns: Columns) -> None:
+    for rows in batches(zip(*columns.values(), strict=True), ROWS):
+        run(f"UNWIND $rows AS r {statement}", rows=rows)

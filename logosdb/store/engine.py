@@ -1,14 +1,16 @@
 """What the store asks of an engine. Only `location` and the adapters know which it has."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
 
 from logosdb.errors import StoreError
+from logosdb.store.link_rows import LinkRows
 
 Row = dict[str, Any]
+Columns = Mapping[str, Sequence[Any]]
 
 WRITER_PATIENCE_SECONDS = 3.0
 NEEDS_WRITE = "This query changes the database. Run it with --write to allow that."
@@ -66,6 +68,18 @@ CHANGES = (
 )
 
 
+class LinkWriter(Protocol):
+    links_at_once: int
+
+    def send(self, rows: LinkRows) -> None: ...
+
+    def wait(self) -> None:
+        """Until all that was sent has been written."""
+
+    def stop(self) -> None:
+        """Begin no other statement."""
+
+
 class Engine(Protocol):
     location: str
     """How messages name the database. It holds no password."""
@@ -75,12 +89,24 @@ class Engine(Protocol):
     """Whether the graph may hold other programs' data, so that lacking ours is no fault."""
     commits_at_end: bool
     """Whether nothing that is written shows, or lasts, until `writing` ends."""
+    deletes_at_once: tuple[int, int]
+    """How many pages' links, and how many nodes, one statement had best delete."""
 
     def connect(self, *, create: bool = False) -> None:
         """Be ready to answer from the database as it is now."""
 
     def run(self, cypher: str, /, **parameters: Any) -> list[Row]:
         """Run one of our own statements, as a transaction."""
+
+    def add_nodes(self, run: Run, labels: Sequence[str], columns: Columns) -> None:
+        """In the fastest way. `labels` are the private one and the public one."""
+
+    def add_relationships(
+        self, run: Run, start: str, name: str, end: str, columns: Columns
+    ) -> None:
+        """The first two columns, `start` and `end`, are the ids of nodes with those labels."""
+
+    def link_writer(self, site_id: int) -> LinkWriter: ...
 
     def transaction(self) -> AbstractContextManager[Run]:
         """Statements that take effect together. Only inside `writing`."""
@@ -106,6 +132,12 @@ class Engine(Protocol):
 
     def plain(self, value: Any) -> Any:
         """A result's node, relationship or path as one of the classes above; else the value."""
+
+    def portable(self, value: Any) -> Any:
+        """A stored value in Python's own types. A duration and a point are dicts."""
+
+    def storable(self, value: Any) -> Any:
+        """The reverse of `portable`. Raises `TypeError` for what the engine cannot hold."""
 
     def close(self) -> None: ...
 

@@ -6,7 +6,12 @@ from logosdb_schema.base import Node, Relationship, private
 FORMAT_VERSION = 2
 
 NEW_PROPERTIES: dict[int, dict[type[Node] | type[Relationship], tuple[str, ...]]] = {
-    2: {hypertext.Site: ("ingest_record",), hypertext.Page: ("stale_reason",)},
+    2: {
+        hypertext.Site: ("ingest_record",),
+        hypertext.Page: ("stale_reason",),
+        hypertext.LinksTo: ("nofollow",),
+        hypertext.ParentOf: ("headings",),
+    },
 }
 """By the format version that took their names. Users may have used those before."""
 

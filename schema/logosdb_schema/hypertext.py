@@ -128,6 +128,9 @@ class LinksTo(Relationship):
     first: bool = described("True on the first link of each pair of source and target.")
     fragment: str | None = described("What follows the `#`, percent-decoded.")
     via: str | None = described("The URL that the link names, where that redirects.")
+    nofollow: bool = described(
+        "Whether its `rel`, or its page's robots `<meta>` or `X-Robots-Tag`, says `nofollow`."
+    )
     region: Region | None = computed(
         "Where it stands on its page: `content`, or in the template `navigation`, `breadcrumb`,"
         " `header`, `footer` or `sidebar`. Null until the `logical` kernel has been derived."
@@ -140,6 +143,9 @@ class ParentOf(Relationship):
     name, starts, ends = "PARENT_OF", (Page,), (Page,)
 
     order: int = described("The `order` of the kernel link.")
+    headings: list[str] | None = computed(
+        "In the `logical` kernel, the menu's headings between the two that have no page."
+    )
     evidence: list[str] | None = computed(
         "In the `logical` kernel, [what spoke for it](hierarchy.md#evidence), strongest first."
     )

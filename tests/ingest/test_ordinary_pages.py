@@ -153,3 +153,31 @@ def test_a_folder_with_no_html_stores_nothing(db, ingest):
 def test_a_url_of_20000_characters(ingest):
     long = "https://example.net/" + "x" * 20_000
     assert links(ingest({"index.html": page(long, long + "#y")})) == [("outside", long)] * 2
+
+
+def test_links_are_those_that_a_browser_shows(db, make_site):
+    body = (
+        '<x-menu><template shadowrootmode="open"><template><a href="inert.html">x</a></template>'
+        '<a href="a.html">In the shadow</a></template></x-menu>'
+        '<template><a href="inert.html">x</a></template><iframe src=" "></iframe>'
+        '<iframe srcdoc="<p>inline" src="unused.html"></iframe><iframe src="a.html"></iframe>'
+    )
+    site = db.ingest(make_site({"index.html": body, "a.html": ""}))
+    assert [(link["tag"], link["href"]) for link in site.links()] == [
+        ("a", "a.html"),
+        ("iframe", "a.html"),
+    ]
+    assert "In the shadow" in site.xhtml("index.html")
+
+
+def test_nofollow_is_stored_from_the_link_and_from_the_page(db, make_site, tmp_path):
+    files = {
+        "index.html": '<a href="a.html" rel="noopener NoFollow">a</a><a href="b.html">b</a>',
+        "a.html": '<meta name="Robots" content="noindex, nofollow"><a href="b.html">b</a>',
+        "b.html": '<meta name="robots" content="max-image-preview:none"><a href="a.html">a</a>',
+    }
+    query = "MATCH (p:Page)-[l:LINKS_TO]->() RETURN l.nofollow AS it ORDER BY p.path, l.order"
+    db.ingest(make_site(files)).export(tmp_path / "site.gxl", dom=True)
+    assert [row["it"] for row in db.query(query)] == [True, False, True, False]
+    db.ingest(tmp_path / "site.gxl", replace=True)
+    assert [row["it"] for row in db.query(query)] == [True, False, True, False]

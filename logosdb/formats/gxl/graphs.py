@@ -138,6 +138,7 @@ class WrittenGraph:
                 attributes.word("Region", _REGIONS),
                 attributes.text("Fragment"),
                 attributes.text("Via"),
+                bool(attributes.typed("Nofollow", bool, "a bool")),
             )
             for ends in _ends(part):
                 self.tables.add_link(WrittenLink._make((name_of(part), *ends, *rest)))

@@ -37,6 +37,7 @@ class WrittenLink(NamedTuple):
     region: str | None
     fragment: str | None
     via: str | None
+    nofollow: bool
 
 
 class JoinedLink(NamedTuple):
@@ -49,6 +50,7 @@ class JoinedLink(NamedTuple):
     is_frame: bool
     region: str | None
     via: str | None
+    nofollow: int
     tag: str | None
     href: str | None
     text: str | None
@@ -71,7 +73,7 @@ _JOINED = """
                 THEN coalesce(l.source, l.start)
                 WHEN t.id IS NULL AND (l.target IS NOT NULL OR b.id IS NULL)
                 THEN coalesce(l.target, l."end") END,
-           l.type, l.is_frame, l.region, l.via, a.tag, a.href, a.text,
+           l.type, l.is_frame, l.region, l.via, l.nofollow, a.tag, a.href, a.text,
            coalesce(b.fragment, l.fragment), CASE WHEN b.is_anchor THEN b.id END,
            coalesce(CASE WHEN a.id IS NULL THEN l.start END,
                     CASE WHEN b.id IS NULL THEN l."end" END)
@@ -104,7 +106,7 @@ class JoinTables:
                 raise GxlError(f"two nodes have the id {place.id[:60]!r}. Rename one") from None
 
     def add_link(self, link: WrittenLink) -> None:
-        self._db.execute("INSERT INTO links VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", link)
+        self._db.execute("INSERT INTO links VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", link)
 
     def links(self) -> Iterator[JoinedLink]:
         """By their sources, and for each in their order."""

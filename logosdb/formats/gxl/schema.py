@@ -40,6 +40,7 @@ _PAIR: Domain = ("Tup", ("String", "String"))
 _LINK: dict[str, Domain] = {
     "LinkStructureType": ("Enum", tuple(f"{kind}link" for kind in LINK_TYPES)),
     **{"order": "Int", "Region": _domain(Region), "Fragment": "String", "Via": "Locator"},
+    "Nofollow": "Bool",
 }
 _ATTRIBUTES: dict[str, dict[str, Domain]] = {
     "Site": {

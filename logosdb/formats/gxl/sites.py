@@ -131,8 +131,9 @@ class GxlSite:
             url = self.nodes[target].uri if isinstance(target, int) else target.url
             href = f"{url}#{fragment}" if fragment else url
         tag = link.tag or ("frame" if link.is_frame else "a")
+        text, nofollow = link.text or "", bool(link.nofollow)
         return NewLink(
-            target, tag, href, link.text or "", fragment, is_anchored, link.via, link.region
+            target, tag, href, text, fragment, is_anchored, link.via, nofollow, link.region
         )
 
     def _top_of_kernel(self) -> int | None:

@@ -246,6 +246,8 @@ def _link_attrs(link: StoredLink) -> str:
         markup += attr("Region", enum(link.region))
     if link.fragment is not None and not link.target_anchor:
         markup += attr("Fragment", string(link.fragment))
+    if link.nofollow:
+        markup += attr("Nofollow", value(True))
     if link.via is not None:
         markup += attr("Via", locator(link.via))
     return markup

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from logosdb.dom.link_elements import LINK_SELECTOR, base_url, link_address
+from logosdb.dom.link_elements import LINK_SELECTOR, base_url, link_elements
 from logosdb.dom.tree import Source, parse_html
 from logosdb.hierarchy.logical.declarations import (
     Direction,
@@ -75,7 +75,7 @@ class Signs:
 def read_signs(template: Template, job: Job) -> Signs:
     html = job.source.html()
     root = parse_html(html)
-    links = [n for n in root.css(LINK_SELECTOR) if n.tag != "meta" or link_address(n) is not None]
+    links = link_elements(root)
     keys = [link.mem_id for link in links]
     targets = {keys[order]: target for order, target in job.targets.items() if order < len(keys)}
     may_have_trail = may_have_breadcrumb(html)

@@ -4,7 +4,6 @@ from contextlib import suppress
 from itertools import chain
 
 from logosdb.store.batches import PAGES, ROWS, batches
-from logosdb.store.bulk import LoadsInBulk
 from logosdb.store.engine import BusyError, Run
 from logosdb.store.graph.subgraphs import subgraph_ids
 from logosdb.store.store import Store, id_of_name
@@ -23,13 +22,8 @@ def delete_abandoned(store: Store) -> None:
 
 
 def delete_copy(store: Store, site_id: int) -> None:
-    """Links, then what hangs on the pages, each from the newest to the oldest.
-
-    To delete a relationship, kglite walks past all newer ones of both its nodes, and within one
-    statement it takes them in no order. So it gets many small statements, and a server few.
-    """
-    run = store.run
-    pages, nodes = (1, 500) if isinstance(store.engine, LoadsInBulk) else (PAGES, ROWS * 4)
+    """Links, then what hangs on the pages, each from the newest to the oldest."""
+    run, (pages, nodes) = store.run, store.engine.deletes_at_once
     page_ids = _ids_below(run, "LogosSite", [site_id], "HAS_PAGE", "LogosPage")
     for batch in batches(page_ids, pages):
         run(

@@ -51,4 +51,5 @@ class NewLink(NamedTuple):
     fragment: str | None
     has_target_anchor: bool
     via: str | None
+    nofollow: bool
     region: str | None = None

@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from itertools import chain
 
 from logosdb.store.batches import batches
-from logosdb.store.copies.link_writers import NewRows, writer_for
 from logosdb.store.copies.rows import Address, NewLink, NewPage, NewUrl, Target
 from logosdb.store.engine import Row
+from logosdb.store.link_rows import LinkRow, LinkRows, TargetAnchor
 from logosdb.store.store import Store
 from logosdb_schema import hypertext
 from logosdb_schema.graph import properties
@@ -34,8 +34,8 @@ class SiteCopy:
         self.page_ids: list[int] = []
         self._url_ids: dict[str, int] = {}
         self._anchor_ids: dict[tuple[int, str | None], int] = {}
-        self._rows = NewRows()
-        self._writer = writer_for(store.engine, store.run, self.id)
+        self._rows = LinkRows()
+        self._writer = store.engine.link_writer(self.id)
         store.run(_CREATE_SITE, site=site | {"id": self.id, "live": False})
 
     def add_pages(self, pages: Iterable[NewPage]) -> None:
@@ -64,20 +64,35 @@ class SiteCopy:
     def _add_links_of(self, source: int, links: list[NewLink]) -> None:
         reached: set[int] = set()
         rows, page_ids = self._rows, self.page_ids
-        for order, (target, tag, href, text, fragment, has_anchor, via, part) in enumerate(links):
-            anchor = None
+        for order, link in enumerate(links):
+            target, anchor = link.target, None
             if isinstance(target, int):
                 end, group = page_ids[target], rows.to_pages
                 # The commonest outcome of deriving, so that it has few links to change.
                 kind = "inside" if end == source else "across"
-                if has_anchor:
-                    anchor, group = self._anchor_id(end, fragment), rows.to_anchors
+                if link.has_target_anchor:
+                    anchor, group = self._anchor_id(end, link.fragment), rows.to_anchors
             else:
                 end, group, kind = self._url_id(target), rows.to_urls, target.state
             first, own = end not in reached, next(self._ids)
             reached.add(end)
             group.append(
-                (source, end, kind, order, tag, text, first, fragment, via, part, own, href, anchor)
+                LinkRow(
+                    source,
+                    end,
+                    kind,
+                    order,
+                    link.tag,
+                    link.text,
+                    first,
+                    link.fragment,
+                    link.via,
+                    link.region,
+                    link.nofollow,
+                    own,
+                    link.href,
+                    anchor,
+                )
             )
 
     def _url_id(self, target: NewUrl) -> int:
@@ -90,7 +105,7 @@ class SiteCopy:
     def _anchor_id(self, page_id: int, fragment: str | None) -> int:
         if (known := self._anchor_ids.get((page_id, fragment))) is None:
             self._anchor_ids[page_id, fragment] = known = next(self._ids)
-            self._rows.target_anchors.append((page_id, known, fragment))
+            self._rows.target_anchors.append(TargetAnchor(page_id, known, fragment))
         return known
 
     def _row(self, address: Address) -> Row:
@@ -98,7 +113,7 @@ class SiteCopy:
         return row | {"id": next(self._ids), "site": self.name}
 
     def _send(self) -> None:
-        rows, self._rows = self._rows, NewRows()
+        rows, self._rows = self._rows, LinkRows()
         self._writer.send(rows)
 
     @contextmanager

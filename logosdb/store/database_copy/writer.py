@@ -11,7 +11,7 @@ from logosdb.store.database_copy.values import Converter
 from logosdb.store.engine import Engine, Run
 from logosdb.store.unfinished_copy import WAITING
 from logosdb_schema.base import Node
-from logosdb_schema.hypertext import Element, Page, Text
+from logosdb_schema.hypertext import Element, Text
 
 # kglite takes these as a node's identity, so they are created, where others can be set.
 _IDENTITY = ("id", "name", "title")
@@ -38,7 +38,7 @@ class Writer:
         declared = _declared(kind)
         groups: dict[tuple[Labels, Labels], list[list[Any]]] = defaultdict(list)
         for key, labels, properties in nodes:
-            rest = self._convert(properties, is_page=kind is Page)
+            rest = self._convert(properties)
             names = (*declared, *(n for n in _IDENTITY if n in rest and n not in declared))
             values = [rest.pop(name, None) for name in names]
             groups[tuple(label for label in labels if label != own), names].append(

@@ -5,8 +5,11 @@ from typing import Any, Self
 
 import kglite
 
-from logosdb.store.bulk import Columns
 from logosdb.store.embedded.names import stored
+from logosdb.store.engine import Columns
+
+LEAST_ROWS = 2_000
+"""Fewer are written sooner by Cypher."""
 
 _TYPES = {bool: ("bool", "boolean"), int: ("int64", "integer"), list: ("object", "list")}
 _IDS = ("id", "start", "end")

@@ -13,7 +13,7 @@ import kglite
 
 from logosdb.errors import QueryError, StoreError
 from logosdb.files import temporary_folder
-from logosdb.store.bulk import Columns
+from logosdb.store.bulk import create_nodes, create_relationships
 from logosdb.store.cypher.outside_reads import refuse_outside_reads
 from logosdb.store.cypher.text import quoted
 from logosdb.store.embedded import bulk as embedded_bulk
@@ -24,6 +24,7 @@ from logosdb.store.embedded.leftovers import (
     remove_unfinished_saves,
     remove_unpacked_columns,
 )
+from logosdb.store.embedded.link_writer import BulkWriter
 from logosdb.store.embedded.memory import TOO_LARGE, bounded_memory
 from logosdb.store.embedded.migration import migrate
 from logosdb.store.embedded.names import PREFIX, own_statement, stored, stored_value
@@ -37,6 +38,7 @@ from logosdb.store.engine import (
     WRITER_PATIENCE_SECONDS,
     Answer,
     BusyError,
+    Columns,
     Row,
     Run,
 )
@@ -53,6 +55,9 @@ _RENUMBERED_PAGE = f"MATCH (p:LogosPage) WHERE p.{quoted(stored('id'))} <> p.id 
 class EmbeddedEngine:
     shared_with_others = False
     commits_at_end = True
+    # To delete a relationship, kglite walks past all newer ones of both its nodes, and within one
+    # statement it takes them in no order.
+    deletes_at_once = (1, 500)
 
     def __init__(self, location: str) -> None:
         self.location = location
@@ -147,25 +152,33 @@ class EmbeddedEngine:
             graph.cypher(f"CREATE (n:{label}) SET n.{name} = null DELETE n")
             graph.read_only(was_read_only)
 
-    def add_nodes(self, labels: Sequence[str], columns: Columns) -> None:
-        if not columns["id"]:
-            return
+    def add_nodes(self, run: Run, labels: Sequence[str], columns: Columns) -> None:
+        columns = {**columns, "title": (None,) * len(columns["id"])}  # or kglite invents one
+        if len(columns["id"]) < embedded_bulk.LEAST_ROWS:
+            return create_nodes(run, labels, columns)
         with self._explained():
-            embedded_bulk.add_nodes(self._open_graph, labels, columns)
+            return embedded_bulk.add_nodes(self._open_graph, labels, columns)
 
-    def add_relationships(self, start: str, name: str, end: str, columns: Columns) -> None:
-        if not columns["start"]:
-            return
+    def add_relationships(
+        self, run: Run, start: str, name: str, end: str, columns: Columns
+    ) -> None:
+        graph = self._open_graph
+        # Only the first bulk load of a type keeps parallel relationships. A later one merges them.
+        would_merge = name == "LINKS_TO" and name in (
+            it["type"] for it in graph.relationship_types()
+        )
+        if would_merge or len(columns["start"]) < embedded_bulk.LEAST_ROWS:
+            return create_relationships(run, start, name, end, columns)
         with self._explained():
-            created = embedded_bulk.add_relationships(self._open_graph, start, name, end, columns)
+            created = embedded_bulk.add_relationships(graph, start, name, end, columns)
         if created != len(columns["start"]):
             raise StoreError(
                 f"The database {self.location} failed: it merged {name} relationships."
             )
+        return None
 
-    def takes_parallel(self, name: str) -> bool:
-        """Only the first load of a type does. A later one merges them."""
-        return all(known["type"] != name for known in self._open_graph.relationship_types())
+    def link_writer(self, site_id: int) -> BulkWriter:
+        return BulkWriter(self, site_id)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -296,6 +309,14 @@ class EmbeddedEngine:
 
     def plain(self, value: Any) -> Any:
         return plain_entity(value)
+
+    def portable(self, value: Any) -> Any:
+        return value
+
+    def storable(self, value: Any) -> Any:
+        if isinstance(value, tuple | bytes | bytearray):
+            raise TypeError("lists of numbers, as the embedded engine lacks their type")
+        return list(map(self.storable, value)) if isinstance(value, list) else value
 
     def close(self) -> None:
         self._graph = None

@@ -20,6 +20,7 @@ class StoredLink(NamedTuple):
     target_id: int
     via: str | None
     region: Region | None
+    nofollow: bool | None
     href: str
     target_anchor: str | None
     """The `fragment` of the anchor that it points to."""
@@ -36,7 +37,8 @@ _FROM_PAGES = "UNWIND $ids AS id MATCH (p:LogosPage {id: id}) "
 _LINKS = _FROM_PAGES + (
     "MATCH (p)-[l:LINKS_TO]->(t) WHERE l.first IS NOT NULL AND ($types IS NULL OR l.type IN $types)"
     " RETURN id,"
-    " collect([l.order, l.type, l.tag, l.text, l.fragment, t.id, l.via, l.region]) AS links"
+    " collect([l.order, l.type, l.tag, l.text, l.fragment, t.id, l.via, l.region,"
+    " l.nofollow]) AS links"
 )
 _SOURCE_ANCHORS = _FROM_PAGES + (
     "MATCH (p)-[:HAS_ANCHOR]->(a:LogosAnchor) MATCH (a)-[:POINTS_TO]->(t)"

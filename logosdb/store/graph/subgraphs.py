@@ -7,25 +7,16 @@ from typing import Any
 from logosdb.dom.tree import Element, Node, Source, Text
 from logosdb.progress import Progress, no_progress
 from logosdb.store.batches import PAGES, batches
-from logosdb.store.bulk import LoadsInBulk, as_columns, is_worth_bulk
-from logosdb.store.engine import Run
+from logosdb.store.bulk import as_columns
+from logosdb.store.engine import Engine, Run
 from logosdb.store.graph.pages import StoredPage, read_sources
 from logosdb.store.store import Store
 
 _NODES_AT_ONCE = 20_000
 
-_CREATE_ELEMENTS = (
-    "UNWIND $rows AS r CREATE (:LogosElement:Element"
-    " {id: r[0], tag: r[1], index: r[2], attributes: r[3], title: null})"
-)
-_PAIRS = "UNWIND $rows AS r MATCH (a:LogosElement {id: r[0]}) "
-_CREATE_TEXTS = _PAIRS + (
-    "CREATE (a)-[:HAS_CHILD]->(:LogosText:Text {id: r[1], text: r[2], index: r[3], title: null})"
-)
-_JOIN_CHILDREN = _PAIRS + "MATCH (b:LogosElement {id: r[1]}) CREATE (a)-[:HAS_CHILD]->(b)"
-_JOIN_SIBLINGS = _PAIRS + "MATCH (b:LogosElement {id: r[1]}) CREATE (a)-[:NEXT_SIBLING]->(b)"
-_JOIN_PAGES = _PAIRS + (
-    "MATCH (p:LogosPage {id: r[1]}) CREATE (p)-[:HAS_DOM {size: r[2]}]->(a) SET p.has_dom = true"
+_JOIN_PAGES = (
+    "UNWIND $rows AS r MATCH (a:LogosElement {id: r[0]})"
+    " MATCH (p:LogosPage {id: r[1]}) CREATE (p)-[:HAS_DOM {size: r[2]}]->(a) SET p.has_dom = true"
 )
 
 _ROOTS = (
@@ -68,29 +59,16 @@ class _Rows:
                 self.siblings.append([previous, id_of[child]])
             previous = id_of[child]
 
-    def write(self, run: Run) -> None:
-        for statement, rows in (
-            (_CREATE_ELEMENTS, self.elements),
-            (_CREATE_TEXTS, self.texts),
-            (_JOIN_CHILDREN, self.children),
-            (_JOIN_SIBLINGS, self.siblings),
-            (_JOIN_PAGES, self.pages),
-        ):
-            for batch in batches(rows, _NODES_AT_ONCE):
-                run(statement, rows=batch)
-
-    def load(self, engine: LoadsInBulk, run: Run) -> None:
+    def write(self, engine: Engine, run: Run) -> None:
         elements = as_columns(("id", "tag", "index", "attributes"), self.elements)
         texts = as_columns(("parent", "id", "text", "index"), self.texts)
         parents = {"start": texts.pop("parent"), "end": texts["id"]}
-        for label, nodes in (("Element", elements), ("Text", texts)):
-            engine.add_nodes(
-                [f"Logos{label}", label], nodes | {"title": (None,) * len(nodes["id"])}
-            )
-        engine.add_relationships("LogosElement", "HAS_CHILD", "LogosText", parents)
+        engine.add_nodes(run, ["LogosElement", "Element"], elements)
+        engine.add_nodes(run, ["LogosText", "Text"], texts)
+        engine.add_relationships(run, "LogosElement", "HAS_CHILD", "LogosText", parents)
         for name, rows in (("HAS_CHILD", self.children), ("NEXT_SIBLING", self.siblings)):
             pairs = as_columns(("start", "end"), rows)
-            engine.add_relationships("LogosElement", name, "LogosElement", pairs)
+            engine.add_relationships(run, "LogosElement", name, "LogosElement", pairs)
         run(_JOIN_PAGES, rows=self.pages)
 
 
@@ -116,10 +94,7 @@ def write_subgraphs(
         for page, nodes in batch:
             rows.add(page, nodes, ids)
         with store.engine.transaction() as run:
-            if isinstance(store.engine, LoadsInBulk) and is_worth_bulk(len(rows.elements)):
-                rows.load(store.engine, run)
-            else:
-                rows.write(run)
+            rows.write(store.engine, run)
         done += len(batch)
         progress("Storing DOM subgraphs", done, total)
     return done

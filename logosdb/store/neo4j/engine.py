@@ -16,6 +16,8 @@ from neo4j.exceptions import AuthError, DriverError, Neo4jError
 from platformdirs import user_state_path
 
 from logosdb.errors import StoreError
+from logosdb.store.batches import PAGES, ROWS
+from logosdb.store.bulk import create_nodes, create_relationships
 from logosdb.store.engine import (
     WRITER_PATIENCE_SECONDS,
     Answer,
@@ -25,10 +27,12 @@ from logosdb.store.engine import (
     Row,
     Run,
 )
+from logosdb.store.neo4j.link_writer import ThreadedWriter
 from logosdb.store.neo4j.locks import Locks, end_session
 from logosdb.store.neo4j.queries import answer
 from logosdb.store.neo4j.retries import retried
 from logosdb.store.neo4j.transactions import Transaction, rows_of
+from logosdb.store.neo4j.values import portable, storable
 
 T = TypeVar("T")
 
@@ -46,6 +50,11 @@ _WRITES = re.compile(r"\b(CREATE|MERGE|SET|DELETE|REMOVE)\b")
 class ServerEngine:
     shared_with_others = True
     commits_at_end = False
+    deletes_at_once = (PAGES, ROWS * 4)
+    add_nodes = staticmethod(create_nodes)
+    add_relationships = staticmethod(create_relationships)
+    portable = staticmethod(portable)
+    storable = staticmethod(storable)
 
     def __init__(self, url: str) -> None:
         scheme, _, rest = url.partition("://")
@@ -168,6 +177,9 @@ class ServerEngine:
         with self._own_errors():
             return self._locks.is_held_by_another(lock)
 
+    def link_writer(self, site_id: int) -> ThreadedWriter:
+        return ThreadedWriter(self.run, site_id)
+
     def expect_nodes(self, count: int) -> None:
         pass
 
@@ -193,10 +205,7 @@ class ServerEngine:
             return GraphPath(
                 list(map(self.plain, value.nodes)), list(map(self.plain, value.relationships))
             )
-        if isinstance(value, neo4j.time.Duration):  # as the embedded engine gives it
-            parts = {"months": value.months, "days": value.days, "seconds": value.seconds}
-            return parts | ({"nanoseconds": value.nanoseconds} if value.nanoseconds else {})
-        return value
+        return portable(value) if isinstance(value, neo4j.time.Duration) else value
 
     def close(self) -> None:
         if self._driver is not None:
