@@ -32,7 +32,7 @@ def train(
     categories = sorted(frozenset().union(*labels))
     truth = marks_of(labels, categories)
     if method == "paper":
-        from logosdb.content import paper  # scikit-learn's SVMs are slow to import
+        from logosdb.content.categories import paper  # scikit-learn's SVMs are slow to import
 
         if len(labels) > paper.MAX_PAGES:
             raise LogosError(
