@@ -12,6 +12,7 @@ from tests.transcripts import replayed
 
 DOCS = {page.name: page.read_text("utf-8") for page in (ROOT / "docs").glob("*.md")}
 README = (ROOT / "README.md").read_text("utf-8")
+CHANGELOG = (ROOT / "CHANGELOG.md").read_text("utf-8")
 PAGES = DOCS | {"README.md": README}
 
 
@@ -70,13 +71,13 @@ def test_links_between_the_docs_name_real_headings():
         headings = re.findall(r"^#+ (.*)", text, re.MULTILINE)
         return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
-    for name, text in [*DOCS.items(), ("README.md", README)]:
+    for name, text in [*DOCS.items(), ("README.md", README), ("CHANGELOG.md", CHANGELOG)]:
         for page, anchor in re.findall(r"\]\((?:docs/)?([\w-]+\.md)?#([\w-]+)\)", text):
             assert anchor in anchors(DOCS[page] if page else text), f"{name}: {page}#{anchor}"
 
 
 def test_links_between_the_docs_lead_somewhere():
-    for folder, text in [(ROOT, README), *((ROOT / "docs", text) for text in DOCS.values())]:
+    for folder, text in [(ROOT, README + CHANGELOG), *((ROOT / "docs", text) for text in DOCS.values())]:
         for target in re.findall(r"\]\((?!http)([\w./-]+)(?:#[\w-]+)?\)", text):
             assert (folder / target).exists(), target
     assert [name for name in DOCS if f"(docs/{name})" not in README] == []

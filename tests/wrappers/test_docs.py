@@ -2,11 +2,11 @@
 
 import re
 import shlex
-import shutil
 
 from lxml import etree
 
 from tests.support import ROOT
+from tests.transcripts import replayed
 
 
 def blocks(name, language):
@@ -19,18 +19,12 @@ def run(cli, block):
         cli(*shlex.split(command))
 
 
-def test_the_recipes_run(cli, tmp_path, monkeypatch):
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+def test_the_stylesheet_gives_the_records_shown(cli, tmp_path, monkeypatch):
+    replayed((ROOT / "docs/wrappers.md").read_text("utf-8"), cli, tmp_path)
     monkeypatch.chdir(tmp_path)
-    first_steps, recipe, exports = blocks("wrappers.md", "sh")
-
-    run(cli, first_steps)
     assert (tmp_path / "hotels.csv").read_text().count(" EUR") == 6
 
-    run(cli, recipe)
-    assert [(tmp_path / "shop.csv").read_text()] == blocks("wrappers.md", "csv")
-
-    run(cli, exports)
+    run(cli, *blocks("wrappers.md", "sh"))
     names = {}
     exec(*blocks("wrappers.md", "python"), names)
     shown = etree.XML(*blocks("wrappers.md", "xml"), etree.XMLParser(remove_blank_text=True))
