@@ -77,7 +77,10 @@ def test_links_between_the_docs_name_real_headings():
 
 
 def test_links_between_the_docs_lead_somewhere():
-    for folder, text in [(ROOT, README + CHANGELOG), *((ROOT / "docs", text) for text in DOCS.values())]:
+    for folder, text in [
+        (ROOT, README + CHANGELOG),
+        *((ROOT / "docs", text) for text in DOCS.values()),
+    ]:
         for target in re.findall(r"\]\((?!http)([\w./-]+)(?:#[\w-]+)?\)", text):
             assert (folder / target).exists(), target
     assert [name for name in DOCS if f"(docs/{name})" not in README] == []
