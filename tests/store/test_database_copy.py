@@ -92,7 +92,7 @@ def test_a_database_is_not_overwritten(rich, db, cli, location, make_site, tmp_p
     assert (whole_graph(location), other.read_text()) == (before, "mine")
     assert not (tmp_path / "new.db").exists()
     db.drop("site")
-    assert cli.json("copy", rich, location)["nodes"]["Site"] == 2
+    assert cli.json("copy", rich, location)["nodes"]["Site"] == 3
 
 
 _KILLED = """

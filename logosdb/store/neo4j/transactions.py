@@ -6,6 +6,7 @@ from typing import Any
 
 import neo4j
 from neo4j.exceptions import TransientError
+from neo4j.graph import Node, Relationship
 
 from logosdb.errors import StoreError
 from logosdb.store.engine import ConflictError, Row
@@ -35,7 +36,7 @@ class Transaction:
     def run(self, cypher: str, /, **parameters: Any) -> list[Row]:
         rows = retried(lambda: rows_of(self._current().run(cypher, parameters)), self._fail)
         # Pickled, because that is small, and the caller may reuse its lists.
-        self._history.append((cypher, pickle.dumps(parameters), hash(repr(rows))))
+        self._history.append((cypher, pickle.dumps(parameters), _digest(rows)))
         return rows
 
     def commit(self, last_step: Callable[[neo4j.Transaction], None] = lambda _: None) -> None:
@@ -78,12 +79,25 @@ class Transaction:
             self._open = session, session.begin_transaction()
             for cypher, parameters, answer in self._history:
                 rows = rows_of(self._open[1].run(cypher, pickle.loads(parameters)))
-                if hash(repr(rows)) != answer:
+                if _digest(rows) != answer:
                     raise ConflictError(
                         "Another process changed the same data at the same time, so this change"
                         " was not stored. Run the command again."
                     )
         return self._open[1]
+
+
+def _digest(rows: list[Row]) -> int:
+    """Without the server's own ids, or the order that they give: a repeat creates with others."""
+    return hash(tuple(sorted(repr([*map(_content, row.values())]) for row in rows)))
+
+
+def _content(value: Any) -> Any:
+    if isinstance(value, Node):
+        return sorted(value.labels), sorted(value.items())
+    if isinstance(value, Relationship):
+        return value.type, sorted(value.items())
+    return value
 
 
 def rows_of(result: neo4j.Result) -> list[Row]:
