@@ -23,6 +23,7 @@ def test_a_killed_writer_of_a_large_site_leaves_one_whole_version(location, tmp_
     assert trials.kills(Scene(location, tmp_path, LARGE), 3, seed=1)["old"]
 
 
+@pytest.mark.long
 def test_a_save_that_was_killed_leaves_no_file_for_good(file_scene):
     folder = Path(file_scene.location).parent
     for _ in range(20):

@@ -43,6 +43,7 @@ def test_random_sites_agree_with_networkx(db, make_site, links, new_root):
     assert_as_reference(site)
 
 
+@pytest.mark.long
 def test_the_first_link_to_reach_a_page_wins_across_batches(db, make_site):
     wide = [f"w{n}.html" for n in range(2_500)]
     files = {name: page(f"leaf{n % 1_700}.html") for n, name in enumerate(wide)}
@@ -50,6 +51,7 @@ def test_the_first_link_to_reach_a_page_wins_across_batches(db, make_site):
     assert_as_reference(db.ingest(make_site(files | {"index.html": page(*wide[::-1])}), dom="none"))
 
 
+@pytest.mark.long
 def test_a_chain_of_5000_pages(db, cli, make_site):
     files = {f"{n}.html": page(f"{n + 1}.html") for n in range(4_999)}
     site = db.ingest(make_site(files | {"4999.html": page("0.html")}), dom="none")

@@ -207,6 +207,7 @@ def test_regions_of_a_page_with_very_many_links(db, make_site, tmp_path):
 
 
 @pytest.mark.parametrize("size", [12, 420])
+@pytest.mark.long
 def test_an_ingest_gives_what_deriving_afterwards_does(db, make_site, monkeypatch, size):
     """The larger site is read by workers, and its links are loaded in bulk."""
     monkeypatch.setenv("LOGOSDB_WORKERS", "2")

@@ -108,6 +108,7 @@ def test_an_unreadable_folder_keeps_its_pages(db, folder, monkeypatch):
     assert (site.summary["sites"][0]["stale"], db.sites()[0]["complete"]) == (2, False)
 
 
+@pytest.mark.long
 def test_a_page_that_is_now_past_a_limit_keeps_its_copy(db, folder):
     db.ingest(folder)
     (folder / "1.html").write_text("<div>" * 200_000)

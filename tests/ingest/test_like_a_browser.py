@@ -83,6 +83,7 @@ def test_xhtml_reads_as_in_chromium(browser_page, title):
     assert len(parsed.links) == 2
 
 
+@pytest.mark.long
 def test_a_links_text_is_what_a_reader_sees():
     html = (
         "<a href=a><svg><style>.x{fill:red}</style></svg><img alt=Home></a>"

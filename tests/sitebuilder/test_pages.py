@@ -327,6 +327,7 @@ def test_menus_stay_short_in_wide_and_deep_sites(embedded, make_site, out):
 
 @has_broken_links
 @pytest.mark.parametrize("width", [360, 1200])
+@pytest.mark.long
 def test_a_page_fits_the_window(embedded, make_site, out, browser_page, width):
     row = "<tr>" + "<td>Antidisestablishmentarianism</td>" * 12
     wide = f"<table width=2000>{row * 3}</table><pre>{'x' * 400}</pre><p>{'y' * 400}"

@@ -76,6 +76,7 @@ def test_a_single_page_loses_only_its_declared_menu():
     assert text == "Otter Days Hello Dates Papers are due on 3 May © Otter Society"
 
 
+@pytest.mark.long
 def test_a_page_nested_to_the_limit():
     deep = ["<div><font>" * 2_400 + f"Text {number}" for number in range(3)]
     assert own_texts(LAYOUTS["declared"], deep) == ["Text 0", "Text 1", "Text 2"]

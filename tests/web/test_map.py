@@ -3,6 +3,7 @@
 import re
 from itertools import combinations
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support import page
@@ -92,6 +93,7 @@ def test_keys_walk_the_tree_and_find_pages(server, tab):
     expect(tab).to_have_url(f"{server.url}/page?site=hotels&page=highmoor/index.html")
 
 
+@pytest.mark.long
 def test_ten_thousand_pages_stay_readable(server, tab):
     """The kernel's rows are made here, as ingesting so many pages would take the tests' time."""
     rows = [["index.html", "http://shop.localhost/", "Top", None]]

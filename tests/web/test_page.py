@@ -117,6 +117,7 @@ def test_a_stored_link_leads_to_its_fragment(server, tab, make_site):
     expect(stored.get_by_text("End")).to_be_in_viewport()
 
 
+@pytest.mark.long
 def test_odd_pages_show(server, tab, make_site):
     files = {
         "index.html": "<frameset><frame src=deep.html><frame src='é ?.html'></frameset>",

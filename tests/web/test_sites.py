@@ -1,5 +1,6 @@
 """The views of all sites and of one, and what all views share."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support import page
@@ -88,6 +89,7 @@ def test_digits_lead_from_view_to_view_and_keep_the_page(server, tab):
     expect(tab.locator("h1")).to_have_text("Sites")
 
 
+@pytest.mark.long
 def test_every_view_fits_a_phone_and_asks_no_other_server(server, tab):
     asked = []
     tab.on("request", lambda request: asked.append(request.url))

@@ -51,6 +51,7 @@ IN_BROWSER = """([xpaths, html]) => {
 
 
 @pytest.mark.parametrize("name", SITES)
+@pytest.mark.long
 def test_learned_wrappers_say_the_same_in_every_form(name, browser_page):
     site = SITES[name]()
     wrapper = wrapper_from_json(learned(site.pages, site.examples, many=site.many).to_json(), "it")
@@ -181,6 +182,7 @@ def test_random_rules_say_the_same_in_every_form(browser_page, html, seed):
     assert xslt_records(wrapper.to_xslt(), page.xhtml()) == own_records(wrapper, page)
 
 
+@pytest.mark.long
 def test_xhtml_is_well_formed_whatever_the_page_holds():
     html = (
         '<p xmlns="a" xml:lang="en" @click="x" _click="y" 1="&quot;\n'

@@ -79,6 +79,7 @@ def between_pages(packed):
         ("zstd", zstd_bomb),
     ],
 )
+@pytest.mark.long
 def test_a_bomb_in_a_body(tmp_path, coding, bomb):
     record = response("/bomb", bomb(), HTML, f"Content-Encoding: {coding}")
     pages, warnings = read_capped(tmp_path, between_pages(gzipped([record])))
@@ -96,6 +97,7 @@ def test_a_bomb_in_a_body(tmp_path, coding, bomb):
     ],
     ids=["page", "other record", "HTTP head", "WARC header"],
 )
+@pytest.mark.long
 def test_a_bomb_in_a_record(tmp_path, start, words):
     pages, warnings = read_capped(tmp_path, between_pages(gzip_bomb(start)))
     assert pages == ["a", "z"]

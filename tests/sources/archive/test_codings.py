@@ -35,6 +35,7 @@ def decode(header, body, step=4096, **options):
     st.lists(st.sampled_from(PACKERS), max_size=3),
     st.integers(1, 3000),
 )
+@pytest.mark.long
 def test_any_stack_of_codings_is_undone_in_chunks_of_any_size(text, times, stack, step):
     body = packed = text * times
     for _, pack in stack:

@@ -175,6 +175,7 @@ with read_crawl(sys.argv[1], SourceOptions(), crawl, pathlib.Path(sys.argv[2]), 
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the cap on memory needs Linux")
+@pytest.mark.long
 def test_decompression_bombs_are_refused_under_a_cap_on_memory_and_time(serve, state):
     bombs = {
         "gzip": encoded(bomb := gzip_bomb(), "gzip"),

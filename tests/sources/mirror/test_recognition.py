@@ -56,6 +56,7 @@ def test_a_folder_in_which_httrack_was_once_run_is_plain(make_site):
     assert not is_mirror(top / "mine")
 
 
+@pytest.mark.long
 def test_no_public_test_site_is_taken_for_a_mirror(shared):
     groups = [
         shared / "data" / name
