@@ -51,6 +51,8 @@ _UNRESERVED = frozenset(string.ascii_letters + string.digits + "-._~")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _QUERY = re.compile(r"([^?#]*\?)([^#]*)(.*)", re.DOTALL)
 _OTHER_SCHEME = re.compile(r"\s*(?!(?:https?|ftp|file):)[a-z][a-z0-9+.-]*:", re.IGNORECASE)
+_ROUTE = re.compile(r"([^#]*)#((?:!/?|/)([^#]*))(?:#(.*))?", re.DOTALL)
+_ROUTE_WITH_NAME = re.compile(r"([^#]*#[^?]*)\?[^=&]+=([^=&]+)")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 
 
@@ -93,6 +95,28 @@ def is_web(url: str) -> bool:
 
 def without_fragment(url: str) -> str:
     return url.partition("#")[0]
+
+
+def split_route(url: str) -> tuple[str, str | None]:
+    """The URL with its route, such as `#/a` or `#!/a`, and the fragment within that page.
+
+    The empty route, `#/`, is the document itself.
+    """
+    if found := _ROUTE.fullmatch(url):
+        return f"{found[1]}#{found[2]}" if found[3] else found[1], found[4] or None
+    address, _, fragment = url.partition("#")
+    return address, fragment or None
+
+
+def route_of(url: str) -> str:
+    """With its `#`, or empty."""
+    return split_route(url)[0][url.index("#") :] if "#" in url else ""
+
+
+def route_as_anchor(url: str) -> tuple[str, str] | None:
+    """`#/a?id=b` as the route `#/a` and the fragment `b`, which is what some routers mean by it."""
+    found = _ROUTE_WITH_NAME.fullmatch(url)
+    return (split_route(found[1])[0], found[2]) if found else None
 
 
 def without_credentials(url: str) -> str:
@@ -165,7 +189,8 @@ class UrlKeys:
             path = _PATH_PARAMETER.sub(lambda found: found[0] * self._counts(found[1]), path)
         if query:
             query = "&".join(filter(self._counts, query.split("&")))
-        return f"https://{host}{path}{'?' if query else ''}{query}"
+        key = f"https://{host}{path}{'?' if query else ''}{query}"
+        return without_index_file(key) + _normal_escapes(route) if (route := route_of(url)) else key
 
     def _counts(self, parameter: str) -> bool:
         name = parameter.partition("=")[0]

@@ -62,10 +62,12 @@ def audit(
     """Find broken links and other faults.
 
     Checks of links: broken-link, missing-fragment, redirect-chain, not-captured.
-    Of pages: orphan, dead-end, deep-page, duplicate-page, duplicate-title.
+    Of pages: orphan, dead-end, deep-page, duplicate-page, duplicate-title, not-rendered.
     Links to other sites are not checked.
     """
     fatal, chosen = _checks(fail_on, "--fail-on"), _checks(check, "--check")
+    if fatal:  # no check can vouch for a page whose content is lacking
+        fatal = list(dict.fromkeys([*fatal, "not-rendered"]))
     with database(db) as opened:
         findings = opened.audit(
             site or None, checks=chosen and chosen + fatal, baseline=baseline, max_depth=max_depth

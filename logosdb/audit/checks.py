@@ -16,6 +16,11 @@ class About(NamedTuple):
 
 
 ABOUT: dict[Check, About] = {
+    "not-rendered": About(
+        "Pages not rendered",
+        "error",
+        "JavaScript builds the page, and it was not run. Its text and links are unchecked.",
+    ),
     "broken-link": About(
         "Broken links",
         "error",

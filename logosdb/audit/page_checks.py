@@ -10,13 +10,22 @@ from logosdb.dom.tree import Element, Source, Text
 from logosdb.parallel import ordered_map
 from logosdb.progress import Progress
 from logosdb.store.engine import Run
+from logosdb.store.graph.details import read_details
 from logosdb.store.graph.link_survey import Survey
 from logosdb.store.graph.pages import StoredPage, read_sources
 from logosdb.template.template import Template
 from logosdb_schema.findings import Check
+from logosdb_schema.hypertext import Page
 
 _SUBSTANTIAL = 100
 """Less text than this, such as "To be announced", does not make pages copies by itself."""
+
+
+def not_rendered(run: Run, pages: list[StoredPage]) -> Iterator[Fault]:
+    details = read_details(run, Page, (page.id for page in pages), ["unrendered_reason"])
+    for page in pages:
+        if reason := details[page.id].get("unrendered_reason"):
+            yield Fault("not-rendered", [page], None, 1, reason)
 
 
 def orphans(survey: Survey) -> Iterator[Fault]:

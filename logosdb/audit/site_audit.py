@@ -52,6 +52,7 @@ def audit_site(
 
     faults = [
         *link_faults(run, [link for link in survey.faulty if link.check in checks], template),
+        *page_checks.not_rendered(run, pages),
         *page_checks.orphans(survey),
         *page_checks.dead_ends(survey),
         *page_checks.deep_pages(survey, max_depth),

@@ -19,16 +19,22 @@ from logosdb.sources.mirror import MirrorSite
 from logosdb.spool import Spool
 from logosdb.store.engine import Run
 from logosdb.store.graph.details import read_details
-from logosdb.store.graph.pages import StoredPage, read_pages, read_referrers, read_sources
+from logosdb.store.graph.pages import (
+    StoredPage,
+    read_pages,
+    read_referrers,
+    read_served,
+    read_sources,
+)
 from logosdb.store.graph.sites import StoredSite
-from logosdb.urls import UrlKeys, without_fragment, without_index_file, without_secrets
+from logosdb.urls import UrlKeys, route_of, split_route, without_index_file, without_secrets
 from logosdb_schema.hypertext import Page
 
 _GONE = (404, 410)
 _MOVED_FOR_GOOD = (301, 308)
 _FEWEST_LOST_FILES, _FEWEST_LOST_URLS = 4, 2
 _BEST_FIRST = (Kind.PAGE, Kind.REDIRECT, Kind.RESOURCE, Kind.MISSING, Kind.UNVISITED)
-_REPLY = ("http_status", "content_type", "fetched_at", "in_sitemap")
+_REPLY = ("http_status", "content_type", "fetched_at", "in_sitemap", "unrendered_reason")
 
 
 class Comparison:
@@ -49,6 +55,7 @@ class Comparison:
         self._ends: dict[int, Document] = {}
         """By stored page, the page that its URL gives now."""
         self._notices: dict[int, str] = {}
+        self._rendered: set[int] = set()
 
     def keep_unread_pages(self, old: StoredSite, is_excluded: Callable[[str], object]) -> None:
         """Put their stored copies among the site's documents, or raise `SourceError`."""
@@ -59,6 +66,8 @@ class Comparison:
             and not (is_excluded(url) or self._is_private(page))
         }
         self._pages = {page.id: page for page in wanted.values()}
+        details = read_details(self._run, Page, self._pages, ["rendered"])
+        self._rendered = {own for own, found in details.items() if found}
         self._compare()
         self._add_pages_not_reached()
         refusal = self._refusal(old)
@@ -83,7 +92,8 @@ class Comparison:
 
     def _url(self, page: StoredPage) -> str:
         if self._folder:
-            return url_of_file(self._folder, page.path)
+            route = route_of(page.url)
+            return url_of_file(self._folder, page.path.removesuffix(route)) + route
         return without_secrets(page.url) if self._at(page.url) is None else page.url
 
     def _at(self, url: str) -> Document | None:
@@ -107,6 +117,8 @@ class Comparison:
                 moved.add(page.id)
             if is_login_page(document.location or "") and not is_login_page(page.url):
                 self._unread[page.id] = "redirects to a login page"
+            elif end and end.unrendered_reason and page.id in self._rendered:
+                self._unread[page.id] = f"not rendered: {end.unrendered_reason}"
             elif end and end.kind is Kind.PAGE:
                 self._ends[page.id] = end
             elif reason := _failure(end) if end else page.id not in moved and "redirects away":
@@ -134,12 +146,14 @@ class Comparison:
             if end.url in passed or not end.location:
                 return None
             passed.add(end.url)
-            end = self._at(without_fragment(end.location))
+            end = self._at(split_route(end.location)[0])
         return end
 
     def _add_pages_not_reached(self) -> None:
         """The reading says nothing of a page that lies behind what it could not read."""
         absent = {own for own, page in self._pages.items() if not self._at(self._url(page))}
+        if any(document.unrendered_reason for document in self._site.documents):
+            self._unread |= dict.fromkeys(absent & self._rendered, "not rendered")
         if self._reading.unit == "files":
             for own in absent:
                 if f"{self._pages[own].path}/".startswith(tuple(self._site.unread_folders)):
@@ -202,6 +216,10 @@ class Comparison:
 
     def _copies(self, reasons: dict[int, str]) -> Iterator[Document]:
         replies = read_details(self._run, Page, reasons, _REPLY)
+        served = {
+            own: partial(self._spool.get, self._spool.put(body))
+            for own, body in read_served(self._run, (self._pages[own] for own in reasons))
+        }
         for page, source in read_sources(self._run, (self._pages[own] for own in reasons)):
             reply = replies[page.id]
             copy = Document(
@@ -213,6 +231,9 @@ class Comparison:
                 fetched_at=reply.get("fetched_at"),
                 in_sitemap=reply.get("in_sitemap", False),
                 stale_reason=reasons[page.id],
+                served=served.get(page.id),
+                unrendered_reason=reply.get("unrendered_reason"),
+                is_route=page.id in served,
             )
             yield replace(copy, path=page.path) if self._reading.unit == "files" else copy
 

@@ -14,6 +14,7 @@ from logosdb.ingest.catalogs.catalog import Catalog, Destination
 from logosdb.ingest.catalogs.folder import FolderCatalog
 from logosdb.ingest.catalogs.mirror import MirrorCatalog
 from logosdb.ingest.catalogs.web import WebCatalog
+from logosdb.ingest.routes import Routes
 from logosdb.parallel import ordered_map
 from logosdb.progress import Progress
 from logosdb.skips import Skips
@@ -23,7 +24,8 @@ from logosdb.sources.folder import is_loss
 from logosdb.sources.mirror import MirrorSite
 from logosdb.spool import Spool
 from logosdb.store.copies.rows import NewLink, NewPage, NewUrl, Target
-from logosdb.urls import INDEX_FILES, UrlKeys, folder_of, is_web, resolve, without_fragment
+from logosdb.store.graph.packed_bytes import pack
+from logosdb.urls import INDEX_FILES, UrlKeys, folder_of, resolve, split_route
 
 _MANY_PAGES = 200
 _REASONS = {Kind.RESOURCE: "not HTML", Kind.REDIRECT: "redirect", Kind.UNVISITED: "not fetched"}
@@ -37,6 +39,7 @@ class ParsedSite:
         self.paths: list[str] = []
         self.dom_nodes = self.link_count = 0
         self._spool = spool
+        self._routes = Routes(self.catalog)
         self._page_offsets: list[int] = []
         self._link_offsets: list[int] = []
         self._fragments: list[set[str]] = []
@@ -69,6 +72,9 @@ class ParsedSite:
             encoding=facts.encoding,
             is_xml=facts.is_xml,
             stale_reason=document.stale_reason,
+            served=pack(document.served()) if document.served else None,
+            rendered=bool(document.served) or None,
+            unrendered_reason=document.unrendered_reason,
         )
         self._page_offsets.append(self._spool.put(page))
         self._link_offsets.append(self._spool.put(facts.links))
@@ -117,12 +123,13 @@ class ParsedSite:
         return self.catalog.other_urls()
 
     def links(self) -> Generator[list[NewLink], None, None]:
-        locate = lru_cache(maxsize=100_000)(self._locate)
-        for offset in self._link_offsets:
+        locate = lru_cache(maxsize=100_000)(self._routes.locate)
+        for page, offset in zip(self.catalog.pages, self._link_offsets, strict=True):
             links = []
-            for tag, href, text, url, own_fragment, nofollow in pickle.loads(
-                self._spool.get(offset)
-            ):
+            found = pickle.loads(self._spool.get(offset))
+            for tag, href, text, url, own_fragment, nofollow in found:
+                if url and (own_fragment or page.is_route):
+                    url, own_fragment = self._routes.split(page.url, href, url, own_fragment)
                 target, redirected, fragment = locate(url) if url else _unparsable(href)
                 fragment = fragment or own_fragment
                 names = self._fragments[target] if isinstance(target, int) else frozenset()
@@ -134,11 +141,6 @@ class ParsedSite:
                     NewLink(target, tag, href, text, fragment, fragment in names, via, nofollow)
                 )
             yield links
-
-    def _locate(self, url: str) -> Destination:
-        if is_web(url):
-            return self.catalog.locate(url)
-        return Destination(self.catalog.no_page(url, "nonweb"))
 
     def usual_root(self) -> int | None:
         """The root's place among the pages, or None where nothing says which it is."""
@@ -160,7 +162,7 @@ class ParsedSite:
         return self._page_at(resolve(name, top))
 
     def _page_at(self, url: str | None) -> int | None:
-        target = self._locate(without_fragment(url)).target if url else None
+        target = self._routes.locate(split_route(url)[0]).target if url else None
         return target if isinstance(target, int) else None
 
 

@@ -12,6 +12,7 @@ from logosdb.errors import SourceError
 from logosdb.formats.gxl.parser import is_gxl
 from logosdb.ingest.settings import Options, Settings, names_to_forget
 from logosdb.progress import Progress
+from logosdb.sources.browser.shells import check_options
 from logosdb.sources.documents import Reading
 from logosdb.sources.folder import folder_name, printable_path, read_folder
 from logosdb.sources.options import FIELDS, OPTIONS, SourceKind, SourceOptions, flag_of
@@ -89,6 +90,7 @@ def sort_sources(sources: Sequence[str | os.PathLike[str]], options: Mapping[str
         raise SourceError("Name a folder, a URL, an archive or a GXL file to ingest.")
     if (dom := options.get("dom") or "auto") not in ("auto", "all", "none"):
         raise SourceError(f"dom is auto, all or none, not {dom!r}.")
+    check_options(options.get("render") or "auto", options.get("wait_for"))
     given = {name: _normal(name, value) for name, value in options.items() if value is not None}
     result = Sources([], [], [], given, names_to_forget(given.pop("forget", ())))
     for source in sources:

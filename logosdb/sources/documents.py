@@ -32,7 +32,7 @@ class Document:
     """What a source knows of one URL. Bodies stay on disk until the pipeline reads them."""
 
     url: str
-    """As `urls.resolve` returns it, without a fragment."""
+    """As `urls.resolve` returns it, with no fragment but a route."""
     kind: Kind
     read: Callable[[], bytes] | None = None
     """A page's bytes, with transfer and content encodings undone. May be called again."""
@@ -52,6 +52,12 @@ class Document:
     """Where the source has already parsed the page."""
     stale_reason: str | None = None
     """For a stored copy that stands in for a page: why the page could not be read."""
+    served: Callable[[], bytes] | None = None
+    """For a page that a browser built: its bytes as served. `read` then gives its DOM, as HTML."""
+    unrendered_reason: str | None = None
+    """For a page whose scripts should have been run: why they were not, or did not finish."""
+    is_route: bool = False
+    """Whether a script, and no server or file, says what is at this URL."""
 
     @property
     def is_left_out(self) -> bool:

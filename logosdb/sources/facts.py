@@ -6,6 +6,7 @@ from typing import NamedTuple
 from logosdb.dom.links import ParsedPage, parse_page
 from logosdb.errors import PageLimitError
 from logosdb.store.graph.packed_bytes import pack
+from logosdb.urls import is_web, split_route, without_credentials
 
 
 class Unparsed(NamedTuple):
@@ -40,6 +41,17 @@ def facts_of(page: ParsedPage) -> PageFacts:
         link_count=len(page.links),
         links=pickle.dumps(list(map(tuple, page.links))),
     )
+
+
+def targets(page: ParsedPage) -> list[str]:
+    """The web URLs that a page links to, each once, with the routes that its links name."""
+    urls = dict.fromkeys(link.url for link in page.links)
+    routes = dict.fromkeys(
+        split_route(f"{link.url}#{link.fragment}")[0]
+        for link in page.links
+        if link.fragment and link.fragment[0] in "/!"
+    )
+    return [without_credentials(url) for url in urls | routes if url and is_web(url)]
 
 
 def read_facts(page: Unparsed | str) -> PageFacts | str:

@@ -14,6 +14,7 @@ from logosdb.privacy import SCRIPT_SUFFIX, has_server_code, is_hidden
 from logosdb.progress import Progress
 from logosdb.skips import Skips
 from logosdb.sources.archive import is_archive
+from logosdb.sources.browser.shells import pages_to_render
 from logosdb.sources.documents import SERVER_CODE, Document, Kind, Reading, SiteSource
 from logosdb.sources.mirror import File, MirrorSite, read_mirror
 from logosdb.sources.options import SourceOptions
@@ -46,11 +47,32 @@ def read_folder(folder: Path, options: SourceOptions, progress: Progress) -> Rea
         # It was a plain folder before, which only --base-url can have made it.
         return read_folder(folder, replace(options, base_url=published), progress)
     for site in reading.sites:
+        _render(site, files, options, reading, progress)
         site.unread_folders = _paths_in(site, unread)
         if site.unread_folders or any(map(_is_unreadable, site.documents)):
             site.lacks_unread_pages()
     reading.warnings += [f"Cannot read {path} in {reading.source}." for path in unread[:_NAMED]]
     return reading
+
+
+def _render(
+    site: SiteSource,
+    files: list[File],
+    options: SourceOptions,
+    reading: Reading,
+    progress: Progress,
+) -> None:
+    if not (pages := pages_to_render(site, options)):
+        return
+    from logosdb.sources.browser.saved_site import SavedSite
+    from logosdb.sources.folder_network import FolderNetwork
+
+    by_url = {file.document.url: file for file in files}
+    if isinstance(site, MirrorSite):
+        urls, inside = site.mirror.urls, site.mirror.inside
+        by_url = {urls[inside + it.path]: it for it in files if inside + it.path in urls}
+    network = FolderNetwork(by_url, may_fetch=options.render == "always")
+    SavedSite(site, options, network, network.document_at, progress).render(pages, reading)
 
 
 def folder_name(folder: Path) -> str:

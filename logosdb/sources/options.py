@@ -16,6 +16,7 @@ SourceKind = Literal["folder", "crawl", "archive", "gxl"]
 _ANY: tuple[SourceKind, ...] = get_args(SourceKind)
 _CRAWL: tuple[SourceKind, ...] = ("crawl",)
 _FOLDER: tuple[SourceKind, ...] = ("folder",)
+_NOT_GXL: tuple[SourceKind, ...] = ("folder", "crawl", "archive")
 
 
 class Option(NamedTuple):
@@ -49,9 +50,7 @@ class SourceOptions:
         None, "Where a folder is published. Default: http://SITE.localhost/.", "URL", _FOLDER
     )
     root: str | None = _option(None, "The top of the hierarchy, by URL or path.", "PAGE")
-    scope: str | None = _option(
-        None, "The URL prefix of the site's pages.", "URL", ("folder", "crawl", "archive")
-    )
+    scope: str | None = _option(None, "The URL prefix of the site's pages.", "URL", _NOT_GXL)
     partial: bool = _option(
         False, "Links to files that the folder lacks are unvisited, not broken.", None, _FOLDER
     )
@@ -60,6 +59,12 @@ class SourceOptions:
     )
     dom: Literal["auto", "all", "none"] = _option(
         "auto", "Store DOM subgraphs. Default: auto, up to about 200,000 nodes."
+    )
+    render: Literal["auto", "always", "never"] = _option(
+        "auto", "Run pages' scripts in a browser. Default: auto, for empty shells.", None, _NOT_GXL
+    )
+    wait_for: str | None = _option(
+        None, "A rendered page is ready once it has such an element.", "SELECTOR", _NOT_GXL
     )
     replace: bool = _option(
         False,

@@ -3,6 +3,7 @@
 from typing import Literal, TypedDict, get_args
 
 Check = Literal[
+    "not-rendered",
     "broken-link",
     "missing-fragment",
     "redirect-chain",

@@ -17,7 +17,15 @@ _OF_REPLY = ("http_status", "content_type", "fetched_at", "in_sitemap")
 # Properties that are written as they are stored, each under its `attribute_name`.
 STORED_AS_IS: dict[type[Declared], tuple[str, ...]] = {
     Site: tuple(Site.computed_properties()),
-    Page: ("key", *_OF_REPLY, "stale_reason", "categories", *Measured.model_fields),
+    Page: (
+        "key",
+        *_OF_REPLY,
+        "stale_reason",
+        "rendered",
+        "unrendered_reason",
+        "categories",
+        *Measured.model_fields,
+    ),
     Url: ("key", *_OF_REPLY, "reason"),
     Segment: ("heading", "text", "blocks", "first_node", "last_node", "categories"),
     Rule: RULE_PROPERTIES,

@@ -28,7 +28,7 @@ class Site(Compared, Node):
 
 class Address(Node):
     site: str = described("The name of its site.")
-    url: str = described("Its URL, without a fragment.")
+    url: str = described("Its URL, with no fragment but a route such as `#/a`.")
     key: str = described(
         "Its URL in normal form, by which one site's `Url` meets another's `Page`."
     )
@@ -48,6 +48,10 @@ class Page(Measured, Address):
     has_dom: bool = described("Whether its DOM subgraph is stored.")
     stale_reason: str | None = described(
         "Why the last ingest could not read it, and kept the copy from before; else null."
+    )
+    rendered: bool | None = described("True where its content is what a browser built; else null.")
+    unrendered_reason: str | None = described(
+        "Why it is stored as served, though it needs [a browser](rendering.md); else null."
     )
     categories: list[str] | None = computed("After `classify`: the categories of its segments.")
     kernel_pre: int | None = private("Its number in a pre-order walk of the kernel.")
@@ -75,6 +79,7 @@ class Source(Node):
     data: str = private("Compressed with Zstandard, then in Base64: kglite takes no bytes.")
     encoding: str = private("The WHATWG name of the encoding that was settled on.")
     is_xml: bool = private("Whether a browser would read it as XML.")
+    served: str | None = private("The bytes as served, where `data` is a rendered DOM.")
 
 
 class Anchor(Node):

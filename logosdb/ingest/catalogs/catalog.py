@@ -31,6 +31,9 @@ class Catalog(ABC):
         self._numbers[page.url] = len(self.pages)
         self.pages.append(page)
 
+    def number_of(self, page: Document) -> int | None:
+        return self._numbers.get(page.url)
+
     @abstractmethod
     def candidates(self) -> list[Document]:
         """One document for each page, in an order that depends on nothing but the documents."""

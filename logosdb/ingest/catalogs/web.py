@@ -6,7 +6,7 @@ from dataclasses import replace
 from logosdb.ingest.catalogs.catalog import Catalog, Destination
 from logosdb.sources.documents import Document, Kind, SiteSource
 from logosdb.store.copies.rows import NewUrl, Target
-from logosdb.urls import UrlKeys, is_web, without_index_file
+from logosdb.urls import UrlKeys, is_web, route_of, without_index_file
 
 _STATES = {Kind.RESOURCE: "resource", Kind.MISSING: "broken", Kind.UNVISITED: "unvisited"}
 _BEST_FIRST = (Kind.PAGE, Kind.RESOURCE, Kind.REDIRECT, Kind.MISSING, Kind.UNVISITED)
@@ -52,7 +52,7 @@ class WebCatalog(Catalog):
         return [replace(pages[url], in_sitemap=url in listed) for url in sorted(pages)]
 
     def path_of(self, page: Document) -> str:
-        remainder = self.site.scope.remainder(page.url) or "/"
+        remainder = (self.site.scope.remainder(page.url) or "") + route_of(page.url) or "/"
         # `/a` and `/a/` both leave `/` of the scope `/a`.
         path = page.url if remainder in self._paths else remainder
         self._paths.add(path)

@@ -40,7 +40,7 @@ class Capture:
     content_type: str | None = None
     location: str | None = None
     body: Body | None = None
-    """Kept where it is HTML."""
+    """Kept where it is HTML, or is read for a browser."""
     refusal: str | None = None
     """Why HTML was not kept."""
     flaw: str | None = None
@@ -103,7 +103,10 @@ def normal_digest(text: str | None) -> str | None:
     return f"{algorithm}:{value.upper().rstrip('=')}" if value else None
 
 
-def read_capture(record: Record, url: str, spool: Spool, budget: Budget) -> Capture:
+def read_capture(
+    record: Record, url: str, spool: Spool, budget: Budget, for_browser: bool = False
+) -> Capture:
+    """`for_browser` keeps any body that a script may ask for, and not only HTML."""
     fields = record.fields
     kind = fields["warc-type"].lower()
     capture = Capture(
@@ -124,8 +127,9 @@ def read_capture(record: Record, url: str, spool: Spool, budget: Budget) -> Capt
             head = HttpHead(200, {"content-type": content_type} if own_type else {})
     if head:
         _note_head(capture, head)
-        if not capture.revisit and not capture.location and capture.may_be_html:
-            _keep_html(capture, record, head.fields, spool, budget)
+        is_wanted = not _is_media(capture) if for_browser else capture.may_be_html
+        if not capture.revisit and not capture.location and is_wanted:
+            _keep_body(capture, record, head.fields, spool, budget, for_browser)
     return capture
 
 
@@ -150,8 +154,12 @@ def _note_head(capture: Capture, head: HttpHead) -> None:
         capture.location = resolve(head.fields["location"], capture.url)
 
 
-def _keep_html(
-    capture: Capture, record: Record, http: Fields, spool: Spool, budget: Budget
+def _is_media(capture: Capture) -> bool:
+    return (capture.content_type or "").lower().startswith(("image/", "video/", "audio/", "font/"))
+
+
+def _keep_body(
+    capture: Capture, record: Record, http: Fields, spool: Spool, budget: Budget, any_type: bool
 ) -> None:
     transfer = http.get("transfer-encoding", "")
     payload = Payload(record.block, transfer, budget)
@@ -168,7 +176,7 @@ def _keep_html(
                 return
         yield decoder.finish()
 
-    body = _spool_if_html(decoded(), capture.content_type, spool)
+    body = _spooled(decoded(), capture.content_type, spool, any_type)
     budget.spend(decoder.expanded)
     truncated = "warc-truncated" in record.fields or "warc-segment-number" in record.fields
     if decoder.too_large:
@@ -188,13 +196,15 @@ def _keep_html(
         spool.size = body.start
 
 
-def _spool_if_html(pieces: Iterator[bytes], content_type: str | None, spool: Spool) -> Body | None:
+def _spooled(
+    pieces: Iterator[bytes], content_type: str | None, spool: Spool, any_type: bool
+) -> Body | None:
     head = b""
     for piece in pieces:
         head += piece
         if len(head) >= HEAD_BYTES:
             break
-    if not is_html(content_type, head[:HEAD_BYTES]):
+    if not (any_type or is_html(content_type, head[:HEAD_BYTES])):
         return None
     start = spool.size
     spool.write(head)

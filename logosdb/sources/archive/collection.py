@@ -42,6 +42,7 @@ Item = Capture | Request | Info | Note | Skip
 @dataclass
 class Collection:
     spool: Spool
+    for_browser: bool = False
     seen: int = 0
     skipped: Skips = field(default_factory=Skips)
     captures: list[Capture] = field(default_factory=list)
@@ -106,7 +107,7 @@ class Collection:
             return read_request(record, url)
         if kind in ("response", "resource", "revisit"):
             if url:
-                return read_capture(record, url, self.spool, budget)
+                return read_capture(record, url, self.spool, budget, self.for_browser)
             return Skip("not a web URL", name)
         if kind == "metadata" and url and (fields := _own_fields(record)):
             in_sitemap = fields.get("logosdb-in-sitemap") == "true"

@@ -127,7 +127,7 @@ def _fill_in(revisit: Capture, reference: Reference, original: Capture) -> None:
         revisit.status, revisit.location = original.status, original.location
         revisit.content_type = original.content_type
     revisit.content_type = revisit.content_type or original.content_type
-    if revisit.may_be_html:
+    if revisit.may_be_html or not original.may_be_html:
         revisit.body, revisit.refusal, revisit.flaw = original.body, original.refusal, original.flaw
     revisit.revisit = None
 

@@ -5,19 +5,22 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 
 from logosdb.errors import SourceError
 from logosdb.progress import Progress
+from logosdb.skips import Skips
 from logosdb.sources.archive.captures import Capture
 from logosdb.sources.archive.collection import Collection
 from logosdb.sources.archive.latest import document_of, latest_captures, share_latest_bodies
+from logosdb.sources.browser.shells import pages_to_render
 from logosdb.sources.documents import Document, Kind, Reading
 from logosdb.sources.host_sites import Host, Redirects, divide
 from logosdb.sources.options import SourceOptions
 from logosdb.sources.recorded import Fields, name_of, target_url
 from logosdb.spool import Spool
-from logosdb.urls import host_of
+from logosdb.urls import UrlKeys, host_of
 
 _STAGE = "Reading archives"
 _WARNINGS_SHOWN = 20
@@ -33,7 +36,33 @@ def read_archives(
     with closing(Spool()) as spool:
         collection = Collection(spool)
         _read_files(collection, files, progress)
-        yield _reading(collection, source_of_archives(files), options)
+        reading = _reading(collection, source_of_archives(files), options)
+        _render(reading, files, spool, options, progress)
+        yield reading
+
+
+def _render(
+    reading: Reading, files: list[Path], spool: Spool, options: SourceOptions, progress: Progress
+) -> None:
+    wanted = [(site, pages) for site in reading.sites if (pages := pages_to_render(site, options))]
+    if not wanted:
+        return
+    from logosdb.sources.archive.network import ArchiveNetwork
+    from logosdb.sources.browser.saved_site import SavedSite
+
+    # Read once more, so that no other archive pays for keeping scripts and their data.
+    collection = Collection(spool, for_browser=True)
+    _read_files(collection, files, progress)
+    network = ArchiveNetwork(latest_captures(collection.captures, Skips()), collection.captures)
+    for site, pages in wanted:
+        urls = {options.keys(it.url): it.url for it in site.documents}
+        SavedSite(site, options, network, partial(_url_among, urls, options.keys), progress).render(
+            pages, reading
+        )
+
+
+def _url_among(urls: Mapping[str, str], keys: UrlKeys, url: str) -> str | None:
+    return urls.get(keys(url))
 
 
 def _read_files(collection: Collection, files: list[Path], progress: Progress) -> None:

@@ -6,10 +6,8 @@ from collections.abc import Iterator
 from logosdb.sources.crawl.crawler import Run
 from logosdb.sources.crawl.phrases import counted, duration
 from logosdb.sources.crawl.traps import TRAP
-from logosdb.sources.documents import Kind
 from logosdb.urls import Scope, folder_of, origin_of
 
-_SHELL_SHARE = 0.2
 _NAMED = 3
 
 
@@ -22,7 +20,6 @@ def advise(run: Run, age: float) -> Iterator[str]:
     yield from run.warnings
     yield from _traps(run)
     yield from _scope(run)
-    yield from _shells(run)
     yield from _sitemaps(run)
     for name in run.walk.patterns.unmatched():
         yield (
@@ -57,18 +54,6 @@ def _scope(run: Run) -> Iterator[str]:
         f"outside the scope {run.start.scope.prefix}. To follow them, add "
         f"--scope {shlex.quote(wider)}"
     )
-
-
-def _shells(run: Run) -> Iterator[str]:
-    pages = [visit for visit in run.visits if visit.kind is Kind.PAGE]
-    shells = [page for page in pages if page.is_shell]
-    if run.start.root.is_shell or len(shells) >= _SHELL_SHARE * len(pages):
-        yield (
-            f"Empty shells that JavaScript fills: {len(shells):,} of {counted(len(pages), 'page')}"
-            f", such as {shells[0].url}. logosdb runs no scripts, so their text and links are "
-            "lacking. Archive the site with a browser-based crawler, such as Browsertrix Crawler, "
-            "and ingest the WARC or WACZ file."
-        )
 
 
 def _sitemaps(run: Run) -> Iterator[str]:

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import socket
+from collections.abc import Callable
 from datetime import UTC, datetime
 from functools import cache
 from importlib.metadata import version
@@ -10,10 +11,12 @@ from typing import Self
 from urllib.parse import quote_from_bytes
 
 import aiohttp
+from aiohttp.abc import AbstractResolver
 from yarl import URL
 
 from logosdb.dom.limits import MAX_PAGE_BYTES, TOO_LARGE
 from logosdb.dom.signatures import HEAD_BYTES, is_html
+from logosdb.sources.browser.network import Request
 from logosdb.sources.content_codings import ACCEPT_ENCODING, BodyDecoder
 from logosdb.sources.crawl.login import Login, is_login_page
 from logosdb.sources.crawl.proxies import proxy_for
@@ -31,6 +34,7 @@ NO_CONNECTION = "connection failed"
 NO_TLS = "TLS failed"
 CUT_OFF = "reply cut off"
 TO_LOGIN = "redirects to a login page"
+PRIVATE = "a private address"
 NOT_HTTP = "reply is not valid HTTP"
 
 _HEADERS = {
@@ -48,14 +52,23 @@ _TROUBLES = {
 
 
 class Client:
-    def __init__(self, login: Login, timeout: float, connections: int) -> None:
+    def __init__(
+        self,
+        login: Login,
+        timeout: float,
+        connections: int,
+        resolver: AbstractResolver | None = None,
+        allows: Callable[[str], bool] | None = None,
+    ) -> None:
+        """`resolver` and `allows`, which is given a host, say where requests may go."""
+        self._allows = allows
         self._login = login
         self._timeout = timeout
         self._proxy_for = cache(proxy_for)
         # The site's own cookies live here rather than in the session, to go where the login goes.
         self._jar = aiohttp.CookieJar(unsafe=True, quote_cookie=False)
         self._session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(limit=connections),
+            connector=aiohttp.TCPConnector(limit=connections, resolver=resolver),
             cookie_jar=aiohttp.DummyCookieJar(),
             timeout=aiohttp.ClientTimeout(),
             auto_decompress=False,
@@ -69,17 +82,25 @@ class Client:
     async def __aexit__(self, *exception: object) -> None:
         await self._session.close()
 
-    async def get(self, url: str, any_type: bool = False) -> tuple[Visit, bytes]:
-        """The reply, and its decoded body if it is a page, or if `any_type` is wanted."""
+    async def get(
+        self, url: str, any_type: bool = False, sent: Request | None = None
+    ) -> tuple[Visit, bytes]:
+        """The reply, and its decoded body if it is a page, or if `any_type` is wanted.
+
+        `sent` is a script's request, whose method, headers and body are used.
+        """
+        if self._allows and not self._allows(URL(url, encoded=True).raw_host or ""):
+            return Visit(url, Kind.UNVISITED, PRIVATE), b""
+        sent = sent or Request(url)
         tokens = self._login.tokens
         address = url if self._login.withheld_from(url) else tokens.address(url)
-        visit, body = await self._request(url, address, any_type)
+        visit, body = await self._request(url, address, any_type, sent)
         if not tokens.names:
             return visit, body
         target = without_fragment(visit.location or "")
         # A site may trade the token for a cookie, and send us to the same URL without it.
         if target != address and tokens.removed(target.encode()).decode() == url:
-            visit, body = await self._request(tokens.note(target), target, any_type)
+            visit, body = await self._request(tokens.note(target), target, any_type, sent)
         return self._without_tokens(visit, body)
 
     def _without_tokens(self, visit: Visit, body: bytes) -> tuple[Visit, bytes]:
@@ -93,16 +114,24 @@ class Client:
         visit.headers = [(k, tokens.removed(value.encode()).decode()) for k, value in visit.headers]
         return visit, cleaned
 
-    async def _request(self, url: str, asked: str, any_type: bool) -> tuple[Visit, bytes]:
+    async def _request(
+        self, url: str, asked: str, any_type: bool, sent: Request
+    ) -> tuple[Visit, bytes]:
         proxy = self._proxy_for(origin_of(url))
         try:
             address = _exactly(asked)
             trusted = not self._login.withheld_from(url)
-            headers = self._headers(address) if trusted else _HEADERS
+            headers = _HEADERS | {name.title(): value for name, value in sent.headers}
+            headers |= self._login_headers(address) if trusted else {}
             async with (
                 asyncio.timeout(self._timeout),
-                self._session.get(
-                    address, headers=headers, proxy=proxy, allow_redirects=False
+                self._session.request(
+                    sent.method,
+                    address,
+                    data=sent.body,
+                    headers=headers,
+                    proxy=proxy,
+                    allow_redirects=False,
                 ) as response,
             ):
                 if trusted:
@@ -121,11 +150,11 @@ class Client:
                 detail += f", through the proxy {proxy.host}:{proxy.port}"
             return Visit(url, Kind.UNVISITED, reason, detail, Trouble.PASSING), b""
 
-    def _headers(self, address: URL) -> dict[str, str]:
+    def _login_headers(self, address: URL) -> dict[str, str]:
         given = self._jar.filter_cookies(address)
         cookies = self._login.cookies | {name: each.coded_value for name, each in given.items()}
         line = "; ".join(f"{name}={value}" for name, value in cookies.items())
-        return _HEADERS | self._login.headers | ({"Cookie": line} if line else {})
+        return self._login.headers | ({"Cookie": line} if line else {})
 
     def _visit(self, url: str, response: aiohttp.ClientResponse) -> Visit:
         status = response.status

@@ -1,11 +1,17 @@
 """One run of a crawl, from robots.txt to the last page."""
 
+from collections.abc import Callable
+from contextlib import aclosing
 from dataclasses import dataclass
 
 from logosdb.progress import Progress
+from logosdb.sources.browser.chromium import Chromium
+from logosdb.sources.browser.views import Views
+from logosdb.sources.crawl.browser_visitor import BrowserVisitor
 from logosdb.sources.crawl.client import Client
 from logosdb.sources.crawl.fetcher import Fetcher, Pacer
 from logosdb.sources.crawl.journal import Journal
+from logosdb.sources.crawl.live_network import Access, LiveNetwork, OwnSite
 from logosdb.sources.crawl.login import Login
 from logosdb.sources.crawl.robots import Robots
 from logosdb.sources.crawl.sitemaps import Listing, read_sitemaps
@@ -13,9 +19,10 @@ from logosdb.sources.crawl.start import Start, find_start
 from logosdb.sources.crawl.surveyor import Surveyor
 from logosdb.sources.crawl.visit import Visit
 from logosdb.sources.crawl.visitor import Visitor
-from logosdb.sources.crawl.walk import Walk
+from logosdb.sources.crawl.walk import LOGS_OUT, Walk
+from logosdb.sources.documents import EXCLUDED
 from logosdb.sources.options import CrawlOptions, SourceOptions
-from logosdb.urls import Scope, without_credentials
+from logosdb.urls import Scope, host_of, without_credentials
 
 
 @dataclass(slots=True)
@@ -24,6 +31,9 @@ class Run:
     walk: Walk
     visits: list[Visit]
     """All in scope."""
+    rendered: BrowserVisitor
+    remedy: str | None
+    """What to install, where a browser was needed and none started."""
     listing: Listing | None
     stopped: str | None
     """Why the crawl gave up on the site, if it did."""
@@ -40,9 +50,16 @@ async def run_crawl(
     journal: Journal,
     surveyor: Surveyor,
     progress: Progress,
+    record: Callable[[Visit, bytes], None] | None,
 ) -> Run:
+    """`record` is given each reply that a page's scripts were given."""
+
     def report_wait(seconds: float) -> None:
         progress(f"Crawling, waiting {seconds:g} s for a busy site", visitor.pages, None)
+
+    def refusal(url: str) -> str | None:
+        """--include picks pages, and would keep out the scripts that build them."""
+        return EXCLUDED if walk.patterns.excludes(url) else LOGS_OUT if login.ends_at(url) else None
 
     warnings: list[str] = []
     scope = Scope(without_credentials(options.scope)) if options.scope else None
@@ -52,17 +69,26 @@ async def run_crawl(
         visitor = Visitor(fetcher, journal, surveyor, login.tokens, crawl.concurrency, progress)
         progress("Crawling", 0, None)
         start = await find_start(url, scope, visitor, robots, login)
-        walk = Walk(start, crawl, options.keys, visitor, robots, login)
-        await walk.from_root()
-        listing = await read_sitemaps(start.scope, fetcher, robots) if crawl.sitemaps else None
-        if listing:
-            await walk.from_sitemaps(listing.urls)
+        own = OwnSite(host_of(start.root.url), Access(fetcher, robots), refusal)
+        async with (
+            aclosing(LiveNetwork(crawl, own, record)) as network,
+            aclosing(Chromium(network, options.wait_for)) as browser,
+            aclosing(Views(browser, start.scope, options.keys)) as views,
+        ):
+            rendered = BrowserVisitor(visitor, journal, views, options.render, progress)
+            walk = Walk(start, crawl, options.keys, rendered, robots, login)
+            await walk.from_root()
+            listing = await read_sitemaps(start.scope, fetcher, robots) if crawl.sitemaps else None
+            if listing:
+                await walk.from_sitemaps(listing.urls)
         await visitor.check_ending()
     reused = visitor.reused_pages
     return Run(
         start=start,
         walk=walk,
-        visits=walk.results(),
+        visits=[visit for visit in walk.results() if rendered.counts(visit.url)],
+        rendered=rendered,
+        remedy=browser.remedy,
         listing=listing,
         stopped=fetcher.stopped,
         reused_pages=reused,

@@ -11,6 +11,7 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
 from logosdb.errors import LogosError
+from logosdb.sources.browser.network import Request
 from logosdb.sources.crawl.client import CUT_OFF, NO_CONNECTION, Client
 from logosdb.sources.crawl.start_url import same_site
 from logosdb.sources.crawl.visit import Trouble, Visit
@@ -36,7 +37,7 @@ class Fetcher:
         self._was_sent_away = False
 
     async def get(
-        self, url: str, any_type: bool = False, once: bool = False
+        self, url: str, any_type: bool = False, once: bool = False, sent: Request | None = None
     ) -> tuple[Visit, bytes]:
         reply = Visit(url, Kind.UNVISITED, STOPPED, trouble=Trouble.PASSING), b""
         for attempt in range(_RETRIES_IF_BUSY + 1):
@@ -44,7 +45,7 @@ class Fetcher:
                 await self.pacer.wait()
             if self.stopped:
                 break
-            reply = await self._client.get(url, any_type)
+            reply = await self._client.get(url, any_type, sent)
             if once or not await self._wait_to_retry(reply[0], attempt):
                 break
         return reply

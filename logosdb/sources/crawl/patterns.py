@@ -38,10 +38,12 @@ class Patterns:
 
     def refusal(self, url: str) -> str | None:
         included = [pattern.matches(url) for pattern in self._include]
-        excluded = [pattern.matches(url) for pattern in self._exclude]
-        if any(excluded):
+        if self.excludes(url):
             return EXCLUDED
         return NOT_INCLUDED if included and not any(included) else None
+
+    def excludes(self, url: str) -> bool:
+        return any([pattern.matches(url) for pattern in self._exclude])  # noqa: C419
 
     def unmatched(self) -> list[str]:
         return [each.name for each in (*self._include, *self._exclude) if not each.was_matched]

@@ -68,16 +68,23 @@ def _crawl(
     progress: Progress,
 ) -> Reading:
     # These bring in aiohttp, which only a crawl should wait for.
+    from logosdb.sources.background import run_in_background
+    from logosdb.sources.browser.report import report_unrendered
     from logosdb.sources.crawl.advice import advise
-    from logosdb.sources.crawl.background import run_in_background
     from logosdb.sources.crawl.crawler import run_crawl
     from logosdb.sources.crawl.surveyor import Surveyor
     from logosdb.sources.crawl.verdict import judge
     from logosdb.sources.crawl.warc import write_warc
 
+    for_scripts: dict[str, int] = {}
+
+    def keep(visit: Visit, body: bytes) -> None:
+        for_scripts[visit.url] = spool.put((visit, body))
+
+    record = None if crawl.warc is None else keep
     with Workers(cores()) as workers:
         surveyor = Surveyor(spool, workers)
-        crawling = run_crawl(source, options, crawl, login, journal, surveyor, progress)
+        crawling = run_crawl(source, options, crawl, login, journal, surveyor, progress, record)
         run = run_in_background(crawling)
     verdict = judge(run, crawl)
     elsewhere = [visit for visit in run.start.redirects if visit.url not in run.start.scope]
@@ -95,12 +102,24 @@ def _crawl(
     for visit in elsewhere:
         reading.skipped.add("redirect from outside the scope", visit.url)
     reading.warnings = [*advise(run, journal.age()), *verdict.warnings]
+    reading.warnings += report_unrendered(site, run.remedy)
 
     def finish() -> None:
         # Only now, so that a crawl that is refused leaves the file of the last good one.
         if crawl.warc is not None:
-            visits = [*elsewhere, *run.visits]
-            write_warc(crawl.warc, site, visits, journal, progress, is_private=login.is_secret)
+            served = (run.rendered.replies.get(visit.url, visit) for visit in run.visits)
+            visits = [*elsewhere, *(visit for visit in served if "#" not in visit.url)]
+            pages = {visit.url for visit in visits if visit.kind is Kind.PAGE}
+            others = (spool.get(place) for url, place in for_scripts.items() if url not in pages)
+            write_warc(
+                crawl.warc,
+                site,
+                visits,
+                journal,
+                progress,
+                is_private=login.is_secret,
+                for_scripts=others,
+            )
         if verdict.finished:
             journal.discard()
         elif not run.stopped:
@@ -114,15 +133,15 @@ def _documents(
     run: Run, options: SourceOptions, journal: Journal, surveyor: Surveyor
 ) -> list[Document]:
     listed = set(map(options.keys, run.listing.urls)) if run.listing else set()
-    return [
-        _document(
-            visit,
-            journal,
-            bool(listed) and options.keys(visit.url) in listed,
-            surveyor.facts(visit.url),
-        )
-        for visit in run.visits
-    ]
+    documents = []
+    for visit in run.visits:
+        in_sitemap = bool(listed) and options.keys(visit.url) in listed
+        if rendered := run.rendered.views.get(visit.url):
+            served, view = rendered
+            documents.append(view.document(_document(served, journal, in_sitemap)))
+        else:
+            documents.append(_document(visit, journal, in_sitemap, surveyor.facts(visit.url)))
+    return documents
 
 
 def _document(
@@ -139,4 +158,5 @@ def _document(
         fetched_at=visit.fetched_at,
         in_sitemap=in_sitemap,
         facts=facts,
+        is_route="#" in visit.url,
     )

@@ -6,8 +6,9 @@ page's depth, and which pages fall within a limit, never depend on which reply c
 
 from collections import Counter, deque
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from logosdb.sources.crawl.browser_visitor import BrowserVisitor
 from logosdb.sources.crawl.duplicates import Duplicates
 from logosdb.sources.crawl.login import Login
 from logosdb.sources.crawl.patterns import Patterns
@@ -15,10 +16,9 @@ from logosdb.sources.crawl.robots import Robots
 from logosdb.sources.crawl.start import MAX_REDIRECTS, Start
 from logosdb.sources.crawl.traps import TRAP, Descent, repeats_itself
 from logosdb.sources.crawl.visit import Visit
-from logosdb.sources.crawl.visitor import Visitor
 from logosdb.sources.documents import Kind
 from logosdb.sources.options import CrawlOptions
-from logosdb.urls import UrlKeys, origin_of, without_fragment
+from logosdb.urls import UrlKeys, origin_of, split_route, without_fragment
 
 PAST_MAX_PAGES = "past --max-pages"
 PAST_MAX_DEPTH = "past --max-depth"
@@ -41,7 +41,7 @@ class Walk:
         start: Start,
         crawl: CrawlOptions,
         keys: UrlKeys,
-        visitor: Visitor,
+        visitor: BrowserVisitor,
         robots: Robots,
         login: Login,
     ) -> None:
@@ -64,9 +64,10 @@ class Walk:
         for redirect in self._start.redirects:
             if redirect.url in self._scope:
                 self._record(redirect)
-        self._record(self._start.root)
-        self._follow_links(self._start.root, None)
-        await self._descend(1)
+        root = await self._visitor.root(self._start.root)
+        if onward := await self._take(Lead(root.url), root):  # a script has sent us on
+            self._next_level = [onward]
+        await self._descend(0 if onward else 1)
 
     async def from_sitemaps(self, urls: Iterable[str]) -> None:
         """Visit what no link led to."""
@@ -149,8 +150,8 @@ class Walk:
             self.traps[entrance] = None
             self._met.discard(url)  # a page outside the trap may yet link to it
             return Visit(url, Kind.UNVISITED, TRAP)
-        if barred := await self._robots.refusal(url):
-            return barred
+        if barred := await self._robots.refusal(without_fragment(url)):
+            return replace(barred, url=url)
         if self._crawl.max_depth is not None and depth > self._crawl.max_depth:
             return Visit(url, Kind.UNVISITED, PAST_MAX_DEPTH)
         return Visit(url, Kind.UNVISITED, PAST_MAX_PAGES) if room <= 0 else None
@@ -159,12 +160,12 @@ class Walk:
         """Record a reply, and give the lead that it redirects to, if any."""
         chain = (*lead.redirects, visit)
         self._record(visit)
-        target = without_fragment(visit.location or "")
+        target = split_route(visit.location or "")[0]
         # A site may send us round once, to see that we keep its cookie.
         if any(hop.url == target for hop in chain) and any(hop.sets_cookie for hop in chain):
             visit = await self._visitor.visit(target, again=True)
             self._record(visit)
-            target = without_fragment(visit.location or "")
+            target = split_route(visit.location or "")[0]
         if visit.kind is Kind.PAGE:
             self._follow_links(visit, lead.parent)
         return Lead(target, lead.parent, chain) if target and target in self._scope else None

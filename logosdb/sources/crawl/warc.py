@@ -30,6 +30,7 @@ def write_warc(
     progress: Progress,
     *,
     is_private: bool,
+    for_scripts: Iterable[tuple[Visit, bytes]] = (),
 ) -> None:
     """A page that could not be read is written as the site has it: its copy from before."""
     copies = {document.url: document for document in site.documents if document.stale_reason}
@@ -46,11 +47,15 @@ def write_warc(
         for done, visit in enumerate(replies, 1):
             _write_response(writer, visit, journal.body(visit.url))
             progress("Writing the WARC", done, len(replies))
+        for visit, body in for_scripts:
+            _write_response(writer, visit, body, is_whole=True)
         for url, copy in copies.items():
+            if "#" in url or not (read := copy.served or copy.read):
+                continue
             headers = [("Content-Type", copy.content_type or "text/html")]
             visit = Visit(url, Kind.PAGE, status=copy.status, headers=headers)
             visit.fetched_at = copy.fetched_at
-            _write_response(writer, visit, copy.read() if copy.read else b"")
+            _write_response(writer, visit, read())
         for document in site.documents:
             fields = ""
             if document.kind is Kind.UNVISITED:
@@ -78,7 +83,7 @@ def _one_line(text: str) -> str:
     return " ".join(text.splitlines()).encode(errors="replace").decode()
 
 
-def _write_response(writer: WARCWriter, visit: Visit, body: bytes) -> None:
+def _write_response(writer: WARCWriter, visit: Visit, body: bytes, is_whole: bool = False) -> None:
     headers = [
         (f"X-Archive-Orig-{name}" if name.lower() in _OF_THE_TRANSFER else name, value)
         for name, value in visit.headers
@@ -86,7 +91,8 @@ def _write_response(writer: WARCWriter, visit: Visit, body: bytes) -> None:
     headers.append(("Content-Length", str(len(body))))
     status_line = f"{visit.status} {responses.get(visit.status or 0, 'Unknown')}"
     fields = {"WARC-Date": visit.fetched_at}
-    if visit.kind is not Kind.PAGE and visit.header("content-length") != str(len(body)):
+    is_whole |= visit.kind is Kind.PAGE
+    if not is_whole and visit.header("content-length") != str(len(body)):
         fields["WARC-Truncated"] = "unspecified"
     record = writer.create_warc_record(
         visit.url,

@@ -26,6 +26,10 @@ class NewPage(Address):
     encoding: str
     is_xml: bool
     stale_reason: str | None = None
+    served: str | None = None
+    """Packed like `data`, where that is the DOM that a browser built."""
+    rendered: bool | None = None
+    unrendered_reason: str | None = None
 
     def source(self) -> Source | None:
         """None for a page from GXL that came without its content."""

@@ -167,6 +167,13 @@ def read_sources(run: Run, pages: Iterable[StoredPage]) -> Iterator[tuple[Stored
         yield page, content
 
 
+def read_served(run: Run, pages: Iterable[StoredPage]) -> Iterator[tuple[int, bytes]]:
+    """For each of `pages` that a browser built, its id and its bytes as they were served."""
+    for ids in batches((page.id for page in pages), PAGES):
+        for row in run(f"{_SOURCES} WHERE s.served IS NOT NULL RETURN id, s.served AS it", ids=ids):
+            yield row["id"], unpack(row["it"])
+
+
 def without_content(run: Run, pages: Iterable[StoredPage]) -> set[int]:
     """The ids of those of `pages` that have no content. No source is unpacked or sent."""
     return {
