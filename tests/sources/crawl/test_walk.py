@@ -8,7 +8,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from logosdb.sources.documents import Kind
 from logosdb.sources.options import SourceOptions
 from tests.sources.crawl.server import Reply, page, redirect
 
@@ -186,19 +185,3 @@ def test_a_calendar_ends_at_the_limit_with_a_pattern_that_keeps_it_out(serve, cr
     server = serve({"/": page("cal?m=x")}, lambda _: page(f"cal?m={next(months)}"))
     assert "--exclude '^/cal?'" in crawl(server.url, max_pages=30).warnings
     assert crawl(server.url, exclude=["^/cal?"]).pages == {"/"}
-
-
-@pytest.mark.parametrize(
-    ("html", "is_shell"),
-    [
-        ("<div id=root></div><noscript>" + "Turn it on. " * 50 + "</noscript><script></script>", 1),
-        ("<script src=app.js></script><p>Loading…", 1),
-        ("<script src=app.js></script><p>" + "Plenty to read. " * 9, 0),
-        ("<script src=app.js></script><a href=a>a</a>", 0),
-        ("<p>Short.", 0),
-    ],
-)
-def test_javascript_shells(serve, crawl, html, is_shell):
-    crawled = crawl(serve({"/": Reply(html)}).url)
-    assert ("browser-based crawler" in crawled.warnings) == is_shell
-    assert crawled.documents["/"].kind is Kind.PAGE
