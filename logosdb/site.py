@@ -63,6 +63,10 @@ class Site:
         """What a reader of the tree should know, such as that menus have flattened it."""
         return operations.hierarchy.tree_notes(self._context, self.name)
 
+    def served(self, page: str) -> bytes:
+        """A page's bytes as its source gave them, before any script ran."""
+        return operations.sites.served(self._context, self.name, page)
+
     def links(self, *, types: Names = (), source: str | None = None) -> Iterator[LinkRow]:
         """The links, page by page and in order: all, or those of some types or of one page."""
         return operations.sites.links(self._context, self.name, types, source)

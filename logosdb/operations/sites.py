@@ -10,7 +10,7 @@ from logosdb.store.copies.replacement import drop_site
 from logosdb.store.graph import subgraphs
 from logosdb.store.graph.analyses import write_page_analysis
 from logosdb.store.graph.links import link_types, read_links, read_urls
-from logosdb.store.graph.pages import PageFinder, StoredPage
+from logosdb.store.graph.pages import PageFinder, StoredPage, read_served, read_sources
 from logosdb.store.graph.sites import count_pages, find_site, read_sites, read_stats
 from logosdb_schema.additions import DetachedRow
 from logosdb_schema.hypertext import LINK_TYPES, Element, Text
@@ -105,6 +105,16 @@ def _page_rows(finder: PageFinder, chosen: Sequence[StoredPage]) -> list[PageRow
         )
         for page in chosen
     ]
+
+
+def served(context: Context, site: str, name: str) -> bytes:
+    def read(finder: PageFinder) -> bytes:
+        pages = [finder.find(name)]
+        for _, body in read_served(context.run, pages):
+            return body
+        return next(read_sources(context.run, pages))[1].body
+
+    return context.read(site, read)
 
 
 def links(context: Context, name: str, types: Names, source: str | None) -> Iterator[LinkRow]:
