@@ -93,7 +93,8 @@ def test_a_users_write_that_waits_for_a_switch_reaches_the_new_copy(server_scene
             db.query("MATCH (p:Page {site: 's', path: '2.html'}) SET p.late = 1", write=True)
 
     def attach(*arguments, attach=replacement.attach, **options):
-        user.start()
+        if user.ident is None:  # a switch that meets a conflict is tried again
+            user.start()
         blocked = "SHOW TRANSACTIONS YIELD status WHERE status STARTS WITH 'Blocked' RETURN 1"
         with neo4j_session(server_scene.location) as session:
             while user.is_alive() and not session.run(blocked).value():

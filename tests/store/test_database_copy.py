@@ -40,7 +40,8 @@ def rich(tmp_path_factory):
         list(site.extract(site.learn("hotels", ROOT / "examples/hotels.jsonl"), store=True))
         rows = (f"hotels,{row['path']},level{min(row['level'] or 0, 2)}" for row in site.pages())
         (folder / "labels.csv").write_text("\n".join(["site,path,labels", *rows]))
-        db.train("levels", folder / "labels.csv")
+        with pytest.warns(logosdb.LogosWarning, match="Fewer than 5 pages"):
+            db.train("levels", folder / "labels.csv")
         site.classify(categories={"hotel": "hotel rooms price night", "about": "about us contact"})
         site.metrics(store=True)
         db.grammar(["hotels"], store=True)
