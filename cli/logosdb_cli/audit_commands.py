@@ -1,10 +1,7 @@
-"""Commands that check sites: `audit` and `diff`."""
+"""The command `audit`."""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterable
-from contextlib import nullcontext
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -13,9 +10,9 @@ import typer
 
 from logosdb.errors import LogosError
 from logosdb_cli.command import database
-from logosdb_cli.options import Db, Format, Output, RowFormat, Sites
+from logosdb_cli.options import Db, Format, Output, Sites
 from logosdb_cli.output import format_for, print_lines, print_rows
-from logosdb_cli.terminal import counted, tell
+from logosdb_cli.terminal import counted, summary, tally, tell
 
 if TYPE_CHECKING:
     from logosdb.audit.site_audit import Findings
@@ -24,7 +21,6 @@ commands = typer.Typer()
 
 FOUND = 3
 _FINDING_COLUMNS = ("site", "check", "page", "target", "count", "detail", "path", "pages")
-_CHANGE_COLUMNS = ("site", "change", "path", "old", "new")
 
 
 class AuditFormat(StrEnum):
@@ -82,9 +78,9 @@ def audit(
                 raise
         if baseline:
             tell(f"The baseline accepts {counted(len(findings.known), 'finding')}.")
-        tell(_summary(found, "new finding" if baseline else "finding"))
+        tell(summary(found, "new finding" if baseline else "finding"))
     if failing:
-        tell(f"Failed on {_tally(failing)}.")
+        tell(f"Failed on {tally(failing)}.")
         raise typer.Exit(FOUND)
 
 
@@ -108,40 +104,3 @@ def _print_findings(findings: Findings, format: AuditFormat | None, output: Path
     chosen = format_for(Format(format.value) if format else None, output)
     columns = _FINDING_COLUMNS[:-2] if chosen is Format.TABLE else _FINDING_COLUMNS
     print_rows(findings, columns, chosen, output)
-
-
-def _tally(kinds: Iterable[str]) -> str:
-    return ", ".join(f"{count:,} {kind}" for kind, count in Counter(kinds).most_common())
-
-
-def _summary(kinds: list[str], noun: str) -> str:
-    return f"{counted(len(kinds), noun)}: {_tally(kinds)}." if kinds else f"No {noun}s."
-
-
-@commands.command()
-def diff(
-    old: Annotated[str, typer.Argument(help="The name of the earlier site.")],
-    new: Annotated[
-        str | None, typer.Argument(help="The name of the later site. With --old-db, default: OLD.")
-    ] = None,
-    db: Db = None,
-    old_db: Annotated[
-        str | None,
-        typer.Option(metavar="FILE|URL", help="The database that holds OLD. Default: --db."),
-    ] = None,
-    format: RowFormat = None,
-    output: Output = None,
-) -> None:
-    """List the pages added, removed, changed and moved, and the links newly broken.
-
-    Pages are matched by path. A new menu or footer changes no page.
-    """
-    if new is None and not old_db:
-        raise typer.BadParameter("name the later site too, or give --old-db.", param_hint="NEW")
-    with database(db) as opened, database(old_db) if old_db else nullcontext(opened) as earlier:
-        changes = earlier.site(old).diff(opened.site(old if new is None else new))
-        is_table = format_for(format, output) is Format.TABLE
-        if changes or format or output:
-            columns = _CHANGE_COLUMNS[1:] if is_table else _CHANGE_COLUMNS
-            print_rows(changes, columns, format, output)
-        tell(_summary([change["change"] for change in changes], "change"))

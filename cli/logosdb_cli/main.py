@@ -11,6 +11,7 @@ from logosdb_cli import (
     build_command,
     category_commands,
     corpus_commands,
+    diff_command,
     explain_command,
     graph_commands,
     ingest_command,
@@ -35,7 +36,7 @@ _PANELS = {
     "Load": (ingest_command, site_commands),
     "Look": (report_commands, explain_command, serve_command),
     "Query and export": (graph_commands, build_command),
-    "Check": (audit_commands,),
+    "Check": (audit_commands, diff_command),
     "Extract": (wrapper_commands,),
     "Analyse": (category_commands, corpus_commands),
 }

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 import sys
 import time
+from collections import Counter
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -73,3 +75,11 @@ class ProgressBar:
 
 
 progress_bar = ProgressBar()
+
+
+def tally(kinds: Iterable[str]) -> str:
+    return ", ".join(f"{count:,} {kind}" for kind, count in Counter(kinds).most_common())
+
+
+def summary(kinds: list[str], noun: str) -> str:
+    return f"{counted(len(kinds), noun)}: {tally(kinds)}." if kinds else f"No {noun}s."
