@@ -72,7 +72,8 @@ def _place(found: Explanation, paths: dict[str, str]) -> Iterator[str]:
         yield f"  {'' if click['text'] is None else '→ '}{click['path']}{text}"
     yield ""
     yield f"Level {found['level']} of the {found['kernel']} kernel"
-    yield "  " + " › ".join(paths.get(url, url) for url in [*found["ancestors"], found["url"]])
+    *above, own = (paths.get(url, url) for url in [*found["ancestors"], found["url"]])
+    yield "  " + " › ".join([*above, *(f"[{heading}]" for heading in found["headings"]), own])
     yield ""
     yield f"Why {paths.get(found['parent'], found['parent'])} is its parent"
     yield from (f"  {reason['meaning']}" for reason in found["evidence"])

@@ -72,6 +72,7 @@ class Explainer:
             kernel=self._finder.site.kernel,
             click_path=[],
             ancestors=[],
+            headings=[],
             evidence=[],
             links_in=[],
             links_out=[],
@@ -95,6 +96,7 @@ class Explainer:
             "parent": ancestors[-1] if ancestors else None,
             "click_path": self._click_path(page),
             "ancestors": ancestors,
+            "headings": page.headings or [],
             "evidence": self._evidence(page),
             "links_in": links_in,
             "links_out": self._links(

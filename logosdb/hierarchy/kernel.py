@@ -12,16 +12,17 @@ from importlib.resources import files
 from typing import TYPE_CHECKING
 
 from logosdb.errors import LogosError
-from logosdb.hierarchy.tree import Parents
+from logosdb.hierarchy.tree import Parent, Parents
 from logosdb.progress import Progress, no_progress
 from logosdb.store.batches import PAGES, batches
 from logosdb.store.engine import Row, Run
-from logosdb.store.graph.details import set_evidence
+from logosdb.store.graph.details import set_reasons
 
 if TYPE_CHECKING:
     from logosdb.hierarchy.logical.signs import Signs
 
 KERNELS = ("bfs", "logical")
+DEFAULT_KERNEL = "logical"
 
 # More than the links that fit in a page, so that rank and order can share one number.
 _STRIDE = 100_000_000
@@ -49,7 +50,7 @@ def derive(
     root_id: int,
     progress: Progress = no_progress,
     *,
-    kernel: str = "bfs",
+    kernel: str,
     signs: Mapping[int, Signs] | None = None,
 ) -> None:
     """Derive the kernel of pages that have none, and type their links.
@@ -64,9 +65,9 @@ def derive(
     from logosdb.hierarchy.logical.parents import choose_parents
 
     choices = choose_parents(run, site_id, parents, progress, signs)
-    chosen = {page: (choice.parent, choice.order) for page, choice in choices.items()}
+    chosen = {page: choice.parent for page, choice in choices.items()}
     _store(run, page_ids, root_id, chosen, progress)
-    set_evidence(run, ((page, choice.evidence) for page, choice in choices.items()))
+    set_reasons(run, {page: choice.reasons for page, choice in choices.items()})
 
 
 def impose(
@@ -124,7 +125,7 @@ def _breadth_first(run: Run, root_id: int, total: int, progress: Progress) -> Pa
             frontier = [{"id": found[rank], "rank": rank} for rank in batch]
             for row in run(_query("next_level"), frontier=frontier, depth=depth, stride=_STRIDE):
                 rank, order = divmod(row["first"], _STRIDE)
-                parents[row["id"]] = found[rank], order
+                parents[row["id"]] = Parent(found[rank], order, order)
                 found.append(row["id"])
         progress("Deriving the kernel", len(found), total)
     return parents
@@ -133,12 +134,12 @@ def _breadth_first(run: Run, root_id: int, total: int, progress: Progress) -> Pa
 def _numbered(root_id: int, parents: Parents) -> list[Row]:
     """The root and the pages below it, each with its level and its place in pre- and post-order."""
     children = defaultdict(list)
-    for page_id, (parent, order) in sorted(parents.items(), key=lambda item: -item[1][1]):
+    for page_id, (parent, order, link) in sorted(parents.items(), key=lambda it: -it[1].order):
         if page_id != root_id:
-            children[parent].append({"id": page_id, "parent": parent, "order": order})
+            children[parent].append({"id": page_id, "parent": parent, "order": order, "link": link})
     entered: list[Row] = []
     left = 0
-    pending: list[Row] = [{"id": root_id, "level": 0, "parent": None, "order": None}]
+    pending: list[Row] = [{"id": root_id, "level": 0, "parent": None, "order": None, "link": None}]
     while pending:
         page = pending[-1]
         if "pre" in page:

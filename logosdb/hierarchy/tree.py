@@ -1,6 +1,16 @@
 """A kernel while it is being derived."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
-Parents = Mapping[int, tuple[int, int]]
-"""By page id, its parent's id and the order of its kernel link."""
+
+class Parent(NamedTuple):
+    id: int
+    order: int
+    """Orders the parent's children."""
+    link: int | None
+    """The order of the kernel link. A frame's menu or a pager may name a parent that has none."""
+
+
+Parents = Mapping[int, Parent]
+"""By page id."""

@@ -90,7 +90,8 @@ class Settings:
         record = read_record(run, old) if old else {}
         if old and (record.get("kind") == self.kind or without_secrets(old.source) == self.origin):
             own = {k: v for k, v in record.get("options", {}).items() if k in ("kernel", "dom")}
-            if "kernel" in own or old.kernel != record.get("kernel", "bfs"):
+            usual = "bfs" if self.kind == "gxl" else "logical"
+            if "kernel" in own or old.kernel != record.get("kernel", usual):
                 own["kernel"] = old.kernel
             if "root" in record.get("options", {}) or old.root != record.get("root"):
                 own["root"] = old.root

@@ -12,8 +12,9 @@ from typing import TYPE_CHECKING, Any, cast
 from logosdb.errors import LogosError, warn
 from logosdb.files import temporary_folder
 from logosdb.hierarchy.flatness import flatness_notes
-from logosdb.hierarchy.kernel import check_kernel, derive, impose
+from logosdb.hierarchy.kernel import DEFAULT_KERNEL, check_kernel, derive, impose
 from logosdb.hierarchy.roots import widest_reaching
+from logosdb.hierarchy.tree import Parent
 from logosdb.ingest.new_sites import NewSite, NewSites
 from logosdb.ingest.pipeline import ParsedSite
 from logosdb.ingest.site_names import SiteNames
@@ -25,7 +26,7 @@ from logosdb.progress import reported
 from logosdb.spool import Spool
 from logosdb.store.copies.replacement import replacing
 from logosdb.store.copies.site_copy import SiteCopy
-from logosdb.store.graph.details import set_details, set_evidence
+from logosdb.store.graph.details import set_details, set_reasons
 from logosdb.store.graph.pages import read_pages
 from logosdb.store.graph.rules import write_rules
 from logosdb.store.graph.segments import write_content
@@ -134,7 +135,8 @@ def _fill(context: Context, copy: SiteCopy, site: NewSite) -> int:
     """Store the pages and the links, and derive the kernel. Returns the root's place."""
     run, progress, graph, gxl = context.run, context.progress, site.graph, _from_gxl(site)
     copy.add_pages(reported(progress, "Storing pages", site.pages(), len(graph.paths)))
-    ids, kernel = copy.page_ids, site.kernel or "bfs"
+    # The logical kernel needs the pages' content, which a GXL file may lack.
+    ids, kernel = copy.page_ids, site.kernel or ("bfs" if gxl else DEFAULT_KERNEL)
     links, signs = graph.links(), None
     if kernel == "logical" and not gxl:
         from logosdb.hierarchy.logical.site_signs import SignReader
@@ -148,8 +150,9 @@ def _fill(context: Context, copy: SiteCopy, site: NewSite) -> int:
     if root is None:
         root = ids.index(widest_reaching(run, dict(zip(ids, graph.paths, strict=True))))
     if gxl and gxl.stated_types:
-        impose(run, copy.id, ids, ids[root], kernel, gxl.kernel_of(ids, root), progress)
-        set_evidence(run, zip(ids, (node.evidence for node in gxl.nodes), strict=True))
+        parents = {page: Parent(*it) for page, it in gxl.kernel_of(ids, root).items()}
+        impose(run, copy.id, ids, ids[root], kernel, parents, progress)
+        set_reasons(run, dict(zip(ids, (node.reasons for node in gxl.nodes), strict=True)))
         if site.kernel is None and any(p.level != p.depth for p in read_pages(run, copy.id)):
             set_details(run, Site, {copy.id: {"kernel": "logical"}})
     else:

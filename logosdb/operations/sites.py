@@ -93,8 +93,9 @@ def tree(context: Context, name: str, top: str | None) -> list[PageRow]:
 
 def _page_rows(finder: PageFinder, chosen: Sequence[StoredPage]) -> list[PageRow]:
     urls: dict[int | None, str] = {page.id: page.url for page in finder.pages}
-    return [
-        PageRow(
+    rows = []
+    for page in chosen:
+        row = PageRow(
             site=finder.site.name,
             url=page.url,
             path=page.path,
@@ -103,8 +104,10 @@ def _page_rows(finder: PageFinder, chosen: Sequence[StoredPage]) -> list[PageRow
             level=page.level,
             parent=urls.get(page.parent_id),
         )
-        for page in chosen
-    ]
+        if page.headings:
+            row["headings"] = page.headings
+        rows.append(row)
+    return rows
 
 
 def served(context: Context, site: str, name: str) -> bytes:

@@ -55,7 +55,7 @@ class SourceOptions:
         False, "Links to files that the folder lacks are unvisited, not broken.", None, _FOLDER
     )
     kernel: Literal["bfs", "logical"] | None = _option(
-        None, "How to derive the hierarchy. Default: bfs, or what a GXL file holds."
+        None, "How to derive the hierarchy. Default: logical, or what a GXL file holds."
     )
     dom: Literal["auto", "all", "none"] = _option(
         "auto", "Store DOM subgraphs. Default: auto, up to about 200,000 nodes."

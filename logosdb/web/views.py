@@ -41,13 +41,16 @@ def findings(site: str, db: logosdb.Database) -> dict[str, Any]:
     return {"checks": checks}
 
 
-def kernel(site_name: str, db: logosdb.Database) -> list[tuple[str, str, str | None, int | None]]:
-    """Path, URL, title and the parent's place: the tree in pre-order, then the unreached pages."""
+def kernel(site_name: str, db: logosdb.Database) -> list[tuple[Any, ...]]:
+    """Path, URL, title, parent's place and headings: the tree in pre-order, then the unreached."""
     site = db.site(site_name)
     reached = site.tree()
     place = {page["url"]: number for number, page in enumerate(reached)}
     return [
-        *((p["path"], p["url"], p["title"], place.get(p["parent"] or "")) for p in reached),
+        *(
+            (p["path"], p["url"], p["title"], place.get(p["parent"] or ""), p.get("headings", []))
+            for p in reached
+        ),
         *((p["path"], p["url"], p["title"], None) for p in site.pages() if p["url"] not in place),
     ]
 

@@ -4,12 +4,15 @@ from typing import Literal, NamedTuple
 
 Evidence = Literal[
     "declared-up",
+    "same-list",
     "breadcrumb",
     "declared-down",
+    "framed-menu",
     "link-named-up",
     "frame",
     "main-menu",
     "nested",
+    "named-elsewhere",
     "like-breadcrumb",
     "listed",
     "template-leads-back",
@@ -23,6 +26,7 @@ Evidence = Literal[
     "deeper-path",
     "index-page",
     "comes-later",
+    "teaser",
 ]
 
 
@@ -33,12 +37,20 @@ class Meaning(NamedTuple):
 
 EVIDENCE: dict[Evidence, Meaning] = {
     "declared-up": Meaning(200, "The page marks its link to the parent as leading up."),
+    "same-list": Meaning(70, "The page continues a list that begins on the parent."),
     "breadcrumb": Meaning(60, "The page's breadcrumb names the parent."),
     "declared-down": Meaning(40, "The parent marks its link to the page as leading down."),
+    "framed-menu": Meaning(
+        30, "The menu that pages show in a frame has the page below the parent."
+    ),
     "link-named-up": Meaning(15, 'The page\'s link to the parent is named "Up".'),
     "frame": Meaning(10, "The parent loads the page in a frame, or refreshes to it."),
     "main-menu": Meaning(9, "The page is at the top level of the site's menu."),
     "nested": Meaning(7, "Menus or tables of contents nest the page under the parent."),
+    "named-elsewhere": Meaning(
+        9,
+        "Other pages' menus or its breadcrumb have the page below the parent, which lacks a link.",
+    ),
     "like-breadcrumb": Meaning(5, "The page names the parent in a line like a breadcrumb."),
     "listed": Meaning(3, "The parent lists the page, as an entry that begins a line."),
     "template-leads-back": Meaning(7, "The page's navigation leads back to the parent."),
@@ -52,4 +64,7 @@ EVIDENCE: dict[Evidence, Meaning] = {
     "deeper-path": Meaning(-2, "The parent has the longer path."),
     "index-page": Meaning(-4, "The parent links to many pages that do not lead back to it."),
     "comes-later": Meaning(-6, 'The parent comes later in the chain of "next" links.'),
+    "teaser": Meaning(
+        -7, "The home page shows a few pages of a kind, and another page lists more."
+    ),
 }

@@ -36,6 +36,8 @@ class Explanation(TypedDict):
     click_path: list[Click]
     ancestors: list[str]
     """From the root down to the parent."""
+    headings: list[str]
+    """The menu's headings between the parent and the page that have no page."""
     evidence: list[Reason]
     links_in: list[LinkRow]
     links_out: list[LinkRow]

@@ -138,7 +138,7 @@ class LinksTo(Relationship):
     )
     region: Region | None = computed(
         "Where it stands on its page: `content`, or in the template `navigation`, `breadcrumb`,"
-        " `header`, `footer` or `sidebar`. Null until the `logical` kernel has been derived."
+        " `header`, `footer` or `sidebar`. Null if the site has only had the `bfs` kernel."
     )
 
 
@@ -147,7 +147,10 @@ class ParentOf(Relationship):
 
     name, starts, ends = "PARENT_OF", (Page,), (Page,)
 
-    order: int = described("The `order` of the kernel link.")
+    order: int = described(
+        "Orders a page's children: the `order` of the kernel link. Where a frame's menu, a pager"
+        " or other pages' menus gave the page some of its children, their place from 0."
+    )
     headings: list[str] | None = computed(
         "In the `logical` kernel, the menu's headings between the two that have no page."
     )

@@ -24,6 +24,8 @@ class PageRow(TypedDict):
     depth: int | None
     level: int | None
     parent: str | None
+    headings: NotRequired[list[str]]
+    """The menu's headings between its parent and it that have no page, if there are any."""
 
 
 class LinkRow(TypedDict):

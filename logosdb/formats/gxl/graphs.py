@@ -13,6 +13,7 @@ from logosdb.formats.gxl.values import Attributes, name_of, type_name
 from logosdb.skips import Skips
 from logosdb.spool import Spool
 from logosdb.store.engine import Row
+from logosdb.store.graph.details import Reasons
 from logosdb.urls import host_of, is_web, resolve, without_credentials, without_fragment
 from logosdb_schema.hypertext import FRAME_TAGS, LINK_TYPES, Page, Region, Url, UrlState
 
@@ -41,7 +42,9 @@ class WrittenNode:
     """Its place in the spool."""
     dom_nodes: int = 0
     segments: int | None = None
-    evidence: list[str] | None = None
+    reasons: Reasons = Reasons(None, None)  # noqa: RUF009
+    parent: tuple[str, int] | None = None
+    """Its id, and the order among its children, where the kernel link does not tell them."""
 
 
 class WrittenGraph:
@@ -106,7 +109,12 @@ class WrittenGraph:
         node.stored = attributes.stored(Page)
         node.title = _unwrapped(attributes.text("Title")) or None
         node.path = attributes.text("Path") or None
-        node.evidence = attributes.typed("ParentEvidence", list[str], "a seq of strings")
+        names = ("ParentEvidence", "ParentHeadings")
+        node.reasons = Reasons(
+            *(attributes.typed(it, list[str], "a seq of strings") for it in names)
+        )
+        if parent := attributes.text("ParentID"):
+            node.parent = parent, attributes.typed("SiblingOrder", int, "an int") or 0
         dom = None
         for graph in part.findall("graph"):
             if graph.get("role") == "dom":

@@ -53,7 +53,8 @@ _ATTRIBUTES: dict[str, dict[str, Domain]] = {
     "Page": {
         **{"Title": "String", "Path": "String", "Encoding": "String"},
         **{"MetaTags": ("Bag", (_PAIR,)), "TokenVector": ("Set", (("Tup", ("String", "Int")),))},
-        "ParentEvidence": _STRINGS,
+        **{"ParentEvidence": _STRINGS, "ParentHeadings": _STRINGS},
+        **{"ParentID": "String", "SiblingOrder": "Int"},
         **_stored(Page),
     },
     "Url": {

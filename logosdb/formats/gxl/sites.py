@@ -39,8 +39,8 @@ class GxlSite:
         self.rules = graph.rules
         self.kernel = attributes.word("Kernel", _KERNELS)
         self.complete = attributes.typed("Complete", bool, "a bool") is not False
-        self.parents: dict[int, tuple[int, int]] = {}
-        """For each target of a kernel link, its parent and the link's order."""
+        self.parents: dict[int, tuple[int, int, int | None]] = {}
+        """For a page, its parent, its order among its siblings, and that of its kernel link."""
         self.stated_types: Counter[str] = Counter()
         self.lost_links, self.link_count = 0, graph.links
         self.missing_anchors: set[str] = set()
@@ -66,6 +66,11 @@ class GxlSite:
         for owner, links in groupby(graph.tables.links(), lambda link: link.source):
             self._add_links(None if owner is None else self._targets[owner], links)
 
+        for place, node in enumerate(self.nodes):
+            if node.parent:
+                parent, linked = self._page(node.parent[0], "ParentID"), self.parents.get(place)
+                link = linked[2] if linked and linked[0] == parent else None
+                self.parents[place] = parent, node.parent[1], link
         self.root = self._page(root_id, "RootID") if root_id else self._top_of_kernel()
         home = self.nodes[self.root or 0].uri
         self.name = (attributes.text("Site") or "") or host_of(home).removesuffix(".localhost")
@@ -115,7 +120,7 @@ class GxlSite:
             if isinstance(target, NewUrl) and target.state == "redirect":
                 raise GxlError(f"{link.name} ends at a redirect. Let it end where that leads")
             if link.type == "kernel" and isinstance(target, int) and target != page:
-                self.parents.setdefault(target, (page, len(links)))
+                self.parents.setdefault(target, (page, len(links), len(links)))
             if link.type:
                 self.stated_types[link.type] += 1
             links.append(self._new_link(link, target))
@@ -137,7 +142,7 @@ class GxlSite:
         )
 
     def _top_of_kernel(self) -> int | None:
-        tops = {parent for parent, _ in self.parents.values()} - self.parents.keys()
+        tops = {parent for parent, _, _ in self.parents.values()} - self.parents.keys()
         return min(tops, default=0 if len(self.nodes) == 1 else None)
 
     def _common_folder(self, home: str) -> str:
@@ -184,11 +189,11 @@ class GxlSite:
         pages = enumerate(zip(self.nodes, self.paths, strict=True))
         return next((at for at, (node, path) in pages if name == path or url == node.uri), None)
 
-    def kernel_of(self, ids: list[int], root: int) -> dict[int, tuple[int, int]]:
+    def kernel_of(self, ids: list[int], root: int) -> dict[int, tuple[int, int, int | None]]:
         """`parents`, for pages that were stored under these ids."""
         return {
-            ids[child]: (ids[parent], order)
-            for child, (parent, order) in self.parents.items()
+            ids[child]: (ids[parent], order, link)
+            for child, (parent, order, link) in self.parents.items()
             if child != root
         }
 

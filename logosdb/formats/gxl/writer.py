@@ -29,7 +29,7 @@ from logosdb.formats.gxl.markup import (
 )
 from logosdb.progress import Progress
 from logosdb.store.engine import Row, Run
-from logosdb.store.graph.details import read_details, read_evidence, read_redirects
+from logosdb.store.graph.details import read_details, read_reasons, read_redirects
 from logosdb.store.graph.links import StoredLink, read_links, read_target_anchors, read_urls
 from logosdb.store.graph.pages import (
     Digest,
@@ -97,8 +97,7 @@ class _HyperGraph:
         self._ids = {page_id: f"Page{number}" for page_id, number in self._numbers.items()}
         self._ids |= {url.id: f"Url{next(numbers)}" for url in self._urls}
         self._details = read_details(run, Page, self._numbers, STORED_AS_IS[Page])
-        for page_id, evidence in read_evidence(run, site.id).items():
-            self._details.get(page_id, {})["parent_evidence"] = evidence
+        self._reasons = read_reasons(run, site.id)
         self._fragments = read_target_anchors(run, self._pages)
         self._target_ids = {
             (page_id, fragment): f"Anchor{self._numbers[page_id]}_t{number}"
@@ -168,8 +167,20 @@ class _HyperGraph:
             + attr("Title", string(page.title or ""))
             + attr("Path", string(page.path))
             + _unusual(self._details[page.id], page.url)
+            + self._place(page)
             + "\n"
         )
+
+    def _place(self, page: StoredPage) -> str:
+        """What the kernel links do not tell of a page's place."""
+        if (row := self._reasons.get(page.id)) is None:
+            return ""
+        told = {"parent_evidence": row["evidence"], "parent_headings": row["headings"]}
+        markup = attrs({name: it for name, it in told.items() if it is not None})
+        if row["order"] != row["link"]:
+            markup += attr("ParentID", string(self._ids[row["parent"]]))
+            markup += attr("SiblingOrder", value(row["order"]))
+        return markup
 
     def _url_nodes(self) -> Iterator[str]:
         details = read_details(self._run, Url, (url.id for url in self._urls), STORED_AS_IS[Url])

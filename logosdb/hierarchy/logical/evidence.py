@@ -2,13 +2,16 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from logosdb.hierarchy.logical.names import Titles, names_whole_page, path_evidence
+from logosdb.hierarchy.logical.framed_menus import framed_entries
+from logosdb.hierarchy.logical.lists import Headings
+from logosdb.hierarchy.logical.names import Titles, names_whole_page, path_evidence, steps_of
+from logosdb.hierarchy.logical.series import first_pages
 from logosdb.hierarchy.logical.signs import Mention, Signs
-from logosdb.hierarchy.tree import Parents
+from logosdb.hierarchy.tree import Parent, Parents
 from logosdb.store.graph.pages import PageFinder
 from logosdb_schema.evidence import EVIDENCE, Evidence
 
@@ -25,8 +28,8 @@ Weighed = Iterator[tuple[Evidence, float]]
 class Candidate:
     """All the links from one page to another."""
 
-    order: int
-    """That of the link which would be the kernel link."""
+    order: int | None
+    """That of the link which would be the kernel link. None where others' links name the parent."""
     rank: tuple[bool, ...] = ()
     said: set[Evidence] = field(default_factory=set)
     """What the best of these links says."""
@@ -34,26 +37,34 @@ class Candidate:
     in_content: bool = False
     menu_order: int | None = None
     """That of the first link at the top level of a menu."""
+    place: int | None = None
+    """Among its siblings, where the parent's own links do not tell."""
 
 
 class ParentEvidence:
     def __init__(self, finder: PageFinder, signs: Mapping[int, Signs], found: Parents) -> None:
         """`found` is the breadth-first kernel."""
         self._pages = {page.id: page for page in finder.pages}
-        self._nearest = {page: parent for page, (parent, _) in found.items()}
+        self._nearest = {page: parent.id for page, parent in found.items()}
         self._titles = Titles(finder.pages)
         self._finder = finder
         self._declared: dict[tuple[int, int], dict[Evidence, float]] = defaultdict(dict)
         self._nested: dict[int, Counter[int]] = defaultdict(Counter)
         self._next: dict[int, int] = {}
+        self._headings: dict[int, Counter[tuple[int | None, Headings, str]]] = defaultdict(Counter)
         for page, shown in signs.items():
             self._hear(page, shown)
         self._beside_pager = {page: shown.beside_pager for page, shown in signs.items()}
         own = _own_menu_items(signs, finder.root.id)
         self.candidates = {
-            page: self._ties(page, shown, own.get(page, set())) for page, shown in signs.items()
+            page: self._candidates(page, shown, own.get(page, set()))
+            for page, shown in signs.items()
         }
-        for page, (parent, order) in found.items():  # a link in the graph need not be in the markup
+        for page, (
+            parent,
+            order,
+            _,
+        ) in found.items():  # a link in the graph need not be in the markup
             self.candidates[parent].setdefault(page, Candidate(order))
         self._homes = set(filter(self._is_home, self.candidates))
         self._in_templates = Counter(
@@ -76,6 +87,60 @@ class ParentEvidence:
             if ("path", 1) in path_evidence(self._pages[page], self._pages[child])
         }
         self._strangers = {page: self._share_of_strangers(page) for page in self.candidates}
+        self._teasers = set(self._find_teasers())
+        nearest_first = [finder.root.id, *found]
+        for parent, entry in framed_entries(signs, nearest_first):
+            self._name_parent(parent, entry.target, "framed-menu", entry.order)
+            self._count_headings(entry)
+        self._read_partial_menus(signs)
+        for page, (first, number) in first_pages(self._pages, signs, nearest_first).items():
+            self._name_parent(first, page, "same-list", number)
+
+    def _read_partial_menus(self, signs: Mapping[int, Signs]) -> None:
+        """A menu may show a branch only on that branch's pages, and not on its parent."""
+        root = self._finder.root.id
+        on_root = {mention.text for mention in signs[root].mentions if not mention.in_content}
+        for page in self._nearest:
+            entries = self._headings[page]
+            under, headings = self._usual_entry(page, {entry[0] for entry in entries})
+            if under is None and headings and headings[0] in on_root:
+                under = root
+            if under is None:
+                crumbs = [it for it in map(self._id, signs[page].trail) if it and it != page]
+                under = crumbs[-1] if crumbs else None
+            is_reached = under == root or under in self._nearest
+            if under and under != page and is_reached and page not in self.candidates[under]:
+                self.candidates[under][page] = Candidate(None, said={"named-elsewhere"})
+
+    def _count_headings(self, entry: Mention) -> None:
+        self._headings[entry.target][entry.under, entry.headings, entry.text] += 1
+
+    def _name_parent(self, parent: int, child: int, evidence: Evidence, place: int) -> None:
+        candidate = self.candidates[parent].setdefault(child, Candidate(None))
+        candidate.said.add(evidence)
+        if candidate.place is None:
+            candidate.place = place
+
+    def _find_teasers(self) -> Iterator[int]:
+        """The pages that a home page lists, though their folder has a list of its own."""
+
+        def folders(page: int) -> Counter[tuple[str, ...]]:
+            listed = (key for key, it in self.candidates[page].items() if "listed" in it.said)
+            return Counter(steps_of(self._pages[key].path)[:-1] for key in listed)
+
+        root = self._finder.root
+        at_home = folders(root.id)
+        for page, candidates in self.candidates.items():
+            counts = Counter[tuple[str, ...]]() if page in self._homes else folders(page)
+            for folder, count in counts.most_common(1):
+                is_its_list = count >= 2 * at_home[folder] > 0 and count >= _MOST * counts.total()
+                if is_its_list and len(folder) > len(steps_of(root.path)):
+                    yield from (
+                        key
+                        for key, candidate in candidates.items()
+                        if "listed" in candidate.said and not self._is_everywhere(key)
+                        if steps_of(self._pages[key].path)[:-1] == folder
+                    )
 
     def _id(self, target: int | str | None) -> int | None:
         page = self._finder.get(target) if isinstance(target, str) else None
@@ -95,6 +160,9 @@ class ParentEvidence:
         for steps, ancestor in enumerate(reversed(trail)):
             kind: Evidence = "breadcrumb" if crumbs else "like-breadcrumb"
             self._declared[ancestor, page].setdefault(kind, 1 / (1 + 9 * steps))
+        for mention in signs.mentions:
+            if _is_menu_item(mention) and signs.regions[mention.order] in ("navigation", "sidebar"):
+                self._count_headings(mention)
         nested = {(m.under, m.target) for m in signs.mentions if m.under and self._is_whole(m)}
         for above, below in nested | set(pairwise(crumbs)):
             if above != below:
@@ -106,7 +174,7 @@ class ParentEvidence:
             mention.leads_line and self._titles.match(mention.text, target)
         )
 
-    def _ties(self, page: int, signs: Signs, own_items: set[int]) -> dict[int, Candidate]:
+    def _candidates(self, page: int, signs: Signs, own_items: set[int]) -> dict[int, Candidate]:
         pager = {self._id(signs.declared.get(way)) for way in ("next", "previous")}
         marked = {m.target for m in signs.mentions if m.direction in ("next", "previous")}
         neighbours = pager | marked
@@ -179,19 +247,49 @@ class ParentEvidence:
     def _is_everywhere(self, page: int) -> bool:
         return self._in_templates[page] >= max(2, _MOST * (self._templated - 1))
 
-    def kernel_links(self, parent: int, children: Iterable[int]) -> Iterator[tuple[int, int]]:
-        """The order of each child's link: the menu's, unless the content lists more of them."""
+    def parents(self, parent: int, children: Iterable[int]) -> dict[int, Parent]:
+        """Each child's link is the menu's, unless the content lists more of them."""
         candidates = {child: self.candidates[parent][child] for child in children}
         in_menu = sum(candidate.menu_order is not None for candidate in candidates.values())
         by_menu = in_menu >= sum("listed" in candidate.said for candidate in candidates.values())
-        for child, candidate in candidates.items():
-            is_free = by_menu and not candidate.said & {"declared-down", "frame"}
-            yield (
-                child,
-                candidate.menu_order
-                if is_free and candidate.menu_order is not None
-                else candidate.order,
+        links = {
+            child: it.menu_order
+            if by_menu and it.menu_order is not None and not it.said & {"declared-down", "frame"}
+            else it.order
+            for child, it in candidates.items()
+        }
+        if all(it.order is not None and it.place is None for it in candidates.values()):
+            return {child: Parent(parent, link or 0, link) for child, link in links.items()}
+        is_partial = any("named-elsewhere" in it.said for it in candidates.values())
+
+        def rank(child: int) -> tuple[object, ...]:
+            """A frame's menu, then the chain of "next" links or its own; further pages last."""
+            it = candidates[child]
+            in_chain = self._places.get(child) if is_partial else None
+            group = (
+                3 if "same-list" in it.said else 0 if it.place is not None else 2 - bool(in_chain)
             )
+            place = (
+                in_chain[1] if group == 1 and in_chain else links[child] if group == 2 else it.place
+            )
+            return group, math.inf if place is None else place, self._pages[child].path
+
+        ordered = enumerate(sorted(candidates, key=rank))
+        return {child: Parent(parent, order, links[child]) for order, child in ordered}
+
+    def headings(self, parent: int, child: int) -> Headings:
+        """Those that most menus have between the two. A menu's top level is below the root."""
+        return self._usual_entry(child, (parent, None) if parent in self._homes else (parent,))[1]
+
+    def _usual_entry(self, page: int, above: Collection[int | None]) -> tuple[int | None, Headings]:
+        """Where menus mostly have a page, of the places below one of `above`."""
+        # A tab that stands for a heading leads to the first page below it, under another name.
+        seen = {
+            (under, headings): (self._titles.match(text, self._pages[page]), count + bool(headings))
+            for (under, headings, text), count in reversed(self._headings[page].most_common())
+            if under in above
+        }
+        return max(seen, key=lambda entry: (seen[entry], entry[1]), default=(None, ()))
 
     def score(self, parent: int, child: int) -> float:
         return sum(EVIDENCE[kind].weight * share for kind, share in self.weigh(parent, child))
@@ -199,7 +297,7 @@ class ParentEvidence:
     def weigh(self, parent: int, child: int) -> Weighed:
         candidate = self.candidates[parent][child]
         yield from ((kind, 1) for kind in sorted(candidate.said))
-        if (parent, child) in self._declared:
+        if (parent, child) in self._declared and "named-elsewhere" not in candidate.said:
             yield from self._declared[parent, child].items()
         if (votes := self._nested.get(child)) and parent in votes:
             yield "nested", votes[parent] / votes.total()
@@ -210,6 +308,8 @@ class ParentEvidence:
                 yield "main-menu", 1
         if parent not in self._homes:
             yield "index-page", self._strangers[parent]
+        elif child in self._teasers:
+            yield "teaser", 1
         yield from self._way_back(parent, child, candidate)
         yield from self._sequence(parent, child)
         yield from path_evidence(self._pages[parent], self._pages[child])

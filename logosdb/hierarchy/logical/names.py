@@ -30,11 +30,11 @@ class Titles:
 
 def names_whole_page(fragment: str, page: StoredPage) -> bool:
     """Some generators end each link with the page's own name."""
-    return not fragment or fragment.lower() in ("top", _steps(page.path)[-1])
+    return not fragment or fragment.lower() in ("top", steps_of(page.path)[-1])
 
 
 @lru_cache(maxsize=50_000)
-def _steps(path: str) -> tuple[str, ...]:
+def steps_of(path: str) -> tuple[str, ...]:
     """`a/b.html`, `a/b/` and `a/b/index.html` are all (a, b). A query is one step more."""
     address, _, query = path.lower().partition("?")
     *folders, name = address.split("/")
@@ -43,7 +43,7 @@ def _steps(path: str) -> tuple[str, ...]:
 
 
 def path_evidence(parent: StoredPage, child: StoredPage) -> Iterator[tuple[Evidence, float]]:
-    above, below = _steps(parent.path), _steps(child.path)
+    above, below = steps_of(parent.path), steps_of(child.path)
     if len(above) > len(below):
         yield "deeper-path", 1
     elif below[: len(above)] == above:

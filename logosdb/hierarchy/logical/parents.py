@@ -8,9 +8,10 @@ from logosdb.hierarchy.logical.arborescence import best_parents
 from logosdb.hierarchy.logical.evidence import ParentEvidence
 from logosdb.hierarchy.logical.signs import Signs
 from logosdb.hierarchy.logical.site_signs import read_stored
-from logosdb.hierarchy.tree import Parents
+from logosdb.hierarchy.tree import Parent, Parents
 from logosdb.progress import Progress
 from logosdb.store.engine import Run
+from logosdb.store.graph.details import Reasons
 from logosdb.store.graph.pages import PageFinder
 from logosdb.store.graph.sites import site_with_id
 from logosdb_schema.evidence import EVIDENCE, Evidence
@@ -20,9 +21,8 @@ _PRECISION = 1_000
 
 @dataclass(frozen=True, slots=True)
 class Choice:
-    parent: int
-    order: int
-    evidence: list[Evidence]
+    parent: Parent
+    reasons: Reasons
 
 
 def choose_parents(
@@ -52,9 +52,12 @@ def choose(finder: PageFinder, signs: Mapping[int, Signs], found: Parents) -> di
     for child, above in best.items():
         children[ids[above]].append(ids[child])
     return {
-        child: Choice(parent, order, _in_favour(evidence, parent, child))
-        for parent, below in children.items()
-        for child, order in evidence.kernel_links(parent, below)
+        child: Choice(
+            parent,
+            Reasons(_in_favour(evidence, above, child), [*evidence.headings(above, child)] or None),
+        )
+        for above, below in children.items()
+        for child, parent in evidence.parents(above, below).items()
     }
 
 

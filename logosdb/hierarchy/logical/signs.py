@@ -20,7 +20,14 @@ from logosdb.hierarchy.logical.declarations import (
     structured_trail,
     worded_direction,
 )
-from logosdb.hierarchy.logical.lists import Nesting, item_around, line_led_by, pager_around
+from logosdb.hierarchy.logical.lists import (
+    Above,
+    Headings,
+    Nesting,
+    item_around,
+    line_led_by,
+    pager_around,
+)
 from logosdb.template.template import Template
 from logosdb.urls import resolve
 
@@ -54,6 +61,8 @@ class Mention(NamedTuple):
     in_list: bool
     under: int | None
     """The page under whose entry it stands in a nested list."""
+    headings: Headings
+    """Those without a page that stand between that entry and its own."""
     text: str
 
 
@@ -166,7 +175,11 @@ def _mention(
         direction = directions.get(link.mem_id) or worded_direction(text)
         line = line_led_by(link)
         item = item_around(line)
-        under = nesting.owner(item) if item is not None else None
+        under, headings = Above()
+        if item is not None:
+            under, headings = nesting.above_item(item)
+        elif line is not None and signs.regions[order] in ("navigation", "sidebar"):
+            under, headings = nesting.above_line(line)
         signs.mentions.append(
             Mention(
                 target,
@@ -178,6 +191,7 @@ def _mention(
                 line is not None,
                 item is not None,
                 under,
+                headings,
                 text,
             )
         )

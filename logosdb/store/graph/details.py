@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 from logosdb.store.batches import ROWS, batches
 from logosdb.store.engine import Row, Run
@@ -66,22 +66,33 @@ def read_redirects(run: Run, site_id: int) -> dict[int, int]:
     return {row["id"]: row["target"] for row in rows}
 
 
-def read_evidence(run: Run, site_id: int) -> dict[int, list[str]]:
-    """By page id, why the `logical` kernel gave the page its parent."""
+def read_reasons(run: Run, site_id: int) -> dict[int, Row]:
+    """By page id, the `order`, `evidence` and `headings` of its `PARENT_OF`, and its `parent`.
+
+    `link` is the order of its kernel link.
+    """
     rows = run(
         "MATCH (:LogosSite {id: $site})-[:HAS_PAGE]->(p:LogosPage)"
-        " MATCH (p)<-[k:PARENT_OF]-(:LogosPage) WHERE k.evidence IS NOT NULL"
-        " RETURN p.id AS id, k.evidence AS evidence",
+        " MATCH (p)<-[k:PARENT_OF]-(a:LogosPage) WHERE k.order IS NOT NULL"
+        " RETURN p.id AS id, a.id AS parent, p.kernel_order AS link, k.order AS order,"
+        " k.evidence AS evidence, k.headings AS headings",
         site=site_id,
     )
-    return {row["id"]: row["evidence"] for row in rows}
+    return {row.pop("id"): row for row in rows}
 
 
-def set_evidence(run: Run, evidence: Iterable[tuple[int, Sequence[str] | None]]) -> None:
-    for rows in batches(list(pair) for pair in evidence if pair[1] is not None):
+class Reasons(NamedTuple):
+    evidence: Sequence[str] | None
+    headings: Sequence[str] | None
+
+
+def set_reasons(run: Run, reasons: Mapping[int, Reasons]) -> None:
+    """By page id, why the `logical` kernel gave it its parent."""
+    given = ([page, *each] for page, each in reasons.items() if each.evidence is not None)
+    for rows in batches(given):
         run(
             "UNWIND $rows AS r MATCH (p:LogosPage {id: r[0]})"
             " MATCH (p)<-[k:PARENT_OF]-(:LogosPage) WHERE k.order IS NOT NULL"
-            " SET k.evidence = r[1]",
+            " SET k.evidence = r[1], k.headings = r[2]",
             rows=rows,
         )

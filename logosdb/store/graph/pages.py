@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import cached_property
 from typing import NamedTuple
@@ -31,6 +31,8 @@ class StoredPage:
     has_dom: bool
     kernel_pre: int | None
     parent_id: int | None
+    headings: list[str] | None = field(default=None, compare=False)
+    """The menu's headings between its parent and it."""
 
 
 class Digest(NamedTuple):
@@ -57,7 +59,7 @@ def read_pages(run: Run, site_id: int) -> list[StoredPage]:
         OPTIONAL MATCH (p)<-[k:PARENT_OF]-(parent:LogosPage) WHERE k.order IS NOT NULL
         RETURN p.id AS id, p.url AS url, p.path AS path, p.title AS title, p.depth AS depth,
                p.level AS level, p.has_dom AS has_dom, p.kernel_pre AS kernel_pre,
-               parent.id AS parent_id
+               parent.id AS parent_id, k.headings AS headings
         """,
         site=site_id,
     )

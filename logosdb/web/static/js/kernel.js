@@ -3,12 +3,13 @@
 import { href } from "./route.js";
 
 export class Kernel {
-  /** `rows` are `[path, url, title, parent's place]`, each parent before its children. */
+  /** `rows` are `[path, url, title, parent's place, headings]`, each parent before its children. */
   constructor(site, rows) {
     this.site = site;
     const ending = commonEnding(rows.map(([, , title]) => title ?? ""));
-    this.pages = rows.map(([path, url, title]) => ({
+    this.pages = rows.map(([path, url, title, , headings = []]) => ({
       path,
+      headings,
       url,
       title: title || path,
       label: (ending && title?.endsWith(ending) ? title.slice(0, -ending.length) : title) || path,

@@ -3,7 +3,8 @@
 /**
  * A node has its `page`, its `column`, and the `rows` from `top` that it and its subtree take.
  * `alike` are the labels of its column that begin most like its own.
- * The pages that the root does not reach hang from a node without a page.
+ * The pages that the root does not reach hang from a node without a page, as do those below a
+ * menu's heading that has none.
  */
 export function layOut(kernel) {
   const nodeOf = new Map();
@@ -20,14 +21,23 @@ export function layOut(kernel) {
     node.size = page?.size ?? kernel.unreached.length + 1;
     parent?.children.push(node);
     nodes.push(node);
-    nodeOf.set(page, node);
+    if (page) nodeOf.set(page, node);
     return node;
+  }
+  function headingOf(page) {
+    let above = nodeOf.get(page.parent);
+    for (const heading of page.headings) {
+      const last = above.children.at(-1);
+      above = last && !last.page && last.label === heading ? last : add(undefined, above, heading);
+      above.size = (above.children.length ? above.size : 1) + page.size;
+    }
+    return above;
   }
   let limbo = null;
   for (const page of kernel.pages) {
     const isUnreached = !page.parent && page !== kernel.root;
     if (isUnreached) limbo ??= add(undefined, null, "Not reached");
-    add(page, isUnreached ? limbo : page.parent && nodeOf.get(page.parent), page.label);
+    add(page, isUnreached ? limbo : page.parent && headingOf(page), page.label);
   }
   for (const node of nodes.toReversed()) {
     node.rows ||= 1;

@@ -21,6 +21,9 @@ const COLOURS = [
   "across",
 ];
 
+/** The node that the unreached pages hang from. */
+const isLimbo = (node) => !node.page && !node.parent;
+
 /** Paints a frame. Returns the labels and the dots that it drew, for the pointer to hit. */
 export function draw(canvas, layout, camera, { selected, hovered, links }) {
   const pen = preparedPen(canvas, camera);
@@ -106,19 +109,19 @@ function drawBranches({ pen, camera, colours, lineage }, spots) {
     pen.globalAlpha = 1;
   };
   stroke(
-    spots.filter(({ node }) => node.parent?.page),
+    spots.filter(({ node }) => node.parent && !isLimbo(node.parent)),
     colours.branch,
     1,
     [],
   );
   stroke(
-    spots.filter(({ node }) => node.parent && !node.parent.page),
+    spots.filter(({ node }) => node.parent && isLimbo(node.parent)),
     colours.branch,
     1,
     [2, 4],
   );
   stroke(
-    spots.filter(({ node }) => node.parent?.page && lineage.has(node)),
+    spots.filter(({ node }) => node.parent && !isLimbo(node.parent) && lineage.has(node)),
     colours.kernel,
     2,
     [],

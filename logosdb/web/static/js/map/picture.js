@@ -174,19 +174,19 @@ export class Picture {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const { selected, camera, layout, on } = this;
     const moveTo = (next) => () => {
-      const node = selected ? next() : layout.root;
+      let node = selected ? next() : layout.root;
+      while (node && !node.page) [node] = node.children;
       if (node?.page) on.select(node.page, true);
     };
     const inColumn = () => {
       const column = layout.columns[selected.column];
-      const node = column[clamp(selected.place + STEPS[event.key], 0, column.length - 1)];
-      return node.page ? node : node.children[0];
+      return column[clamp(selected.place + STEPS[event.key], 0, column.length - 1)];
     };
     const action =
       event.key in STEPS
         ? moveTo(inColumn)
         : {
-            ArrowLeft: moveTo(() => (selected.parent?.page ? selected.parent : layout.root)),
+            ArrowLeft: moveTo(() => layout.nodeOf.get(selected.page.parent) ?? layout.root),
             ArrowRight: moveTo(() => selected.children[0]),
             "+": () => this.zoomBy(2),
             "=": () => this.zoomBy(2),
