@@ -29,7 +29,7 @@ def test_a_page_has_a_click_path_a_parent_and_links(db, cli, make_site):
 
 
 def test_pages_without_a_parent_say_why(db, make_site):
-    site = db.ingest(make_site(FILES))
+    site = db.ingest(make_site(FILES), kernel="bfs")
     assert site.explain("deep.html")["evidence"][0]["evidence"] == "nearest"
     assert [site.explain(name)["reason"] for name in ("index.html", "lost.html", "lost2.html")] == [
         "It is the root.",

@@ -30,7 +30,7 @@ random_sites = st.integers(1, 14).flatmap(
 @given(links=random_sites, new_root=st.integers(0, 13))
 def test_random_sites_agree_with_networkx(db, make_site, links, new_root):
     files = {f"{n}.html": page(*(f"{t}.html" for t in targets)) for n, targets in enumerate(links)}
-    site = db.ingest(make_site(files), dom="none", replace=True, forget="all")
+    site = db.ingest(make_site(files), dom="none", kernel="bfs", replace=True, forget="all")
     assert [link["href"] for link in site.links(source="0.html")] == [f"{t}.html" for t in links[0]]
     assert_as_reference(site)
 
@@ -48,13 +48,15 @@ def test_the_first_link_to_reach_a_page_wins_across_batches(db, make_site):
     wide = [f"w{n}.html" for n in range(2_500)]
     files = {name: page(f"leaf{n % 1_700}.html") for n, name in enumerate(wide)}
     files |= {f"leaf{n}.html": "" for n in range(1_700)}
-    assert_as_reference(db.ingest(make_site(files | {"index.html": page(*wide[::-1])}), dom="none"))
+    assert_as_reference(
+        db.ingest(make_site(files | {"index.html": page(*wide[::-1])}), dom="none", kernel="bfs")
+    )
 
 
 @pytest.mark.long
 def test_a_chain_of_5000_pages(db, cli, make_site):
     files = {f"{n}.html": page(f"{n + 1}.html") for n in range(4_999)}
-    site = db.ingest(make_site(files | {"4999.html": page("0.html")}), dom="none")
+    site = db.ingest(make_site(files | {"4999.html": page("0.html")}), dom="none", kernel="bfs")
     links = site.stats()["links"]
     assert (links["kernel"], links["up"], sum(links.values())) == (4_999, 1, 5_000)
     below = (
@@ -67,7 +69,7 @@ def test_a_chain_of_5000_pages(db, cli, make_site):
 @pytest.mark.parametrize("name", MANUAL_FIGURES)
 @pytest.mark.long
 def test_the_manuals(db, manuals, name):
-    site = db.ingest(manuals[name], base_url="https://site.example/")
+    site = db.ingest(manuals[name], base_url="https://site.example/", kernel="bfs")
     assert_as_reference(site)
     if not is_pinned(manuals[name]):
         pytest.skip("right by the reference, but another version of the manual has other figures")

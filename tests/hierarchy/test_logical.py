@@ -90,7 +90,7 @@ def parents(site):
 
 @pytest.mark.parametrize("kind", SIGNS)
 def test_each_sign_alone_recovers_the_tree(db, make_site, kind):
-    site = db.ingest(make_site(park(SIGNS[kind])), dom="none")
+    site = db.ingest(make_site(park(SIGNS[kind])), dom="none", kernel="bfs")
     assert set(parents(site).values()) == {"index"}
     site.derive(kernel="logical")
     assert parents(site) == PARENTS
@@ -184,7 +184,7 @@ def test_a_site_map_in_the_menu_is_no_parent(db, make_site):
         files[f"{name}.html"] = f"<title>{name}</title>{menu}<h1>{name}</h1><ul>{listed}</ul>{back}"
     everything = "".join(f"<li>{link(name)}" for name in sorted(PARENTS))
     files["map.html"] = f"<title>map</title>{menu}<h1>Map</h1><ul>{everything}</ul>"
-    site = db.ingest(make_site(files))
+    site = db.ingest(make_site(files), kernel="bfs")
     assert parents(site)["cubs"] == "map"
     site.derive(kernel="logical")
     assert parents(site) == PARENTS | {"map": "index"}
@@ -279,7 +279,7 @@ def test_deriving_keeps_the_kind_of_kernel(cli, db, make_site):
 
 
 def test_deriving_all_sites_passes_over_one_without_content(cli, make_site, tmp_path):
-    cli("ingest", make_site(park(SIGNS["nested"]), "bare"))
+    cli("ingest", make_site(park(SIGNS["nested"]), "bare"), "--kernel", "bfs")
     cli("export", "-o", tmp_path / "bare.gxl")
     cli("ingest", tmp_path / "bare.gxl", make_site(park(SIGNS["nested"]), "whole"), "--replace")
     assert "want of content: 'bare'" in cli("derive", "--kernel", "logical").stderr
@@ -297,11 +297,11 @@ def test_the_docs_give_the_weights():
 def test_a_flattened_tree_points_to_the_logical_kernel(cli, make_site):
     every = [f"{number}.html" for number in range(25)]
     folder = make_site({name: page(*every) for name in ["index.html", *every]})
-    assert "--kernel logical" in cli("ingest", folder).stdout
+    assert "--kernel logical" in cli("ingest", folder, "--kernel", "bfs").stdout
     assert "--kernel logical" in cli("tree").stderr
     assert "--kernel" not in cli("ingest", folder, "--kernel", "logical").stdout
     plain_list = make_site({"index.html": page(*every)} | dict.fromkeys(every, "<p>leaf"))
-    assert "--kernel" not in cli("ingest", plain_list, "--forget", "all").stdout
+    assert "--kernel" not in cli("ingest", plain_list, "--kernel", "bfs").stdout
 
 
 @settings(max_examples=15)

@@ -4,6 +4,12 @@ import json
 import tarfile
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from logosdb.dom.links import parse_page
+from logosdb.hierarchy.logical.signs import Job, read_signs
+from logosdb.template.learner import template_of
 
 TREE = {"a": {"a1": {}, "x": {}}, "b": {"b1": {"b2": {}}}, "c": {}}
 NAMES = ["index", "a", "a1", "x", "b", "b1", "b2", "c"]
@@ -34,8 +40,8 @@ def boxes(tree):
 
 def manual(menu, names=NAMES):
     return {
-        f"{name}.html": f"<title>{TITLES[name]}</title><nav>{menu}</nav><main><h1>{TITLES[name]}</h1>"
-        f"<p>What there is to say of {name}, which is {len(name) * 'very '}much.</main>"
+        f"{name}.html": f"<title>{TITLES[name]}</title><nav>{menu}</nav><main>"
+        f"<h1>{TITLES[name]}</h1><p>What there is to say of {name}, which is {len(name) * 'very '}much.</main>"
         for name in names
     }
 
@@ -93,6 +99,20 @@ def test_a_heading_without_a_page_is_kept_and_shown(db, cli, make_site, head):
     site.derive()
     stored = db.query("MATCH ()-[k:PARENT_OF]->(:Page {path: 'b2.html'}) RETURN k.headings AS it")
     assert stored == [{"it": ["Beans", "Peas"]}]
+
+
+PIECES = "<nav> </nav> <ul> </ul> <li> <dl> <dt> <dd> <p> text <!--c--> </a> </div> <svg>".split()  # noqa: SIM905
+PIECES += ['<div class="a">', '<div class="b">', "<li class=title>", '<a href="#">', "<iframe src>"]
+PIECES += ['<a href="x">Next', '<a href="y">link</a>', '<iframe src="x"></iframe>']
+
+
+@settings(max_examples=400)
+@given(st.lists(st.sampled_from(PIECES), max_size=25))
+def test_any_markup_gives_each_link_a_region(pieces):
+    page = parse_page(f"<nav>{''.join(pieces)}".encode(), "http://a.localhost/")
+    targets = {order: 2 + order % 3 for order in range(len(page.links))}
+    signs = read_signs(template_of([page.source]), Job(1, "", page.source, targets))
+    assert len(signs.regions) == len(page.links)
 
 
 def series(paths):

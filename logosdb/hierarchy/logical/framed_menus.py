@@ -11,7 +11,7 @@ def framed_entries(
 ) -> Iterator[tuple[int, Mention]]:
     """Each entry of such a menu, after the page that it stands below.
 
-    The top level stands below the nearest page that shows the menu.
+    The top level stands below the nearest page that shows the menu, and so does the menu.
     """
     shown_by = defaultdict(list)
     for page in nearest_first:
@@ -25,3 +25,5 @@ def framed_entries(
             for entry in entries:
                 if (parent := entry.under or pages[0]) != entry.target:
                     yield parent, entry
+            own = next(mention for mention in signs[pages[0]].mentions if mention.target == frame)
+            yield pages[0], own._replace(order=entries[-1].order + 1, under=None, headings=())

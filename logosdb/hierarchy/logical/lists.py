@@ -120,7 +120,7 @@ class Nesting:
         for node in reversed(passed):
             head = _element_before(node)
             is_group = head and not _element_before(head) and _kind(head) != _kind(node)
-            if head and is_group and node is not line and _has_peer(node.parent):
+            if head and is_group and node is not line and _is_repeated(node):
                 found = found.below(self._head(head, node))
             self._known[node.mem_id] = found
         return found
@@ -170,6 +170,12 @@ def _caption(top_list: LexborNode) -> str | None:
     return _label(before.text()) if _has_peer(top_list) or _has_peer(top_list.parent) else None
 
 
+def _is_repeated(box: LexborNode) -> bool:
+    """Whether the group around a box of entries has others of its class beside or within it."""
+    name = _kind(box.parent or box)[1]
+    return _has_peer(box.parent) or bool(name and any(_kind(it)[1] == name for it in box.iter()))
+
+
 def _has_peer(node: LexborNode | None) -> bool:
     if node is None or node.parent is None:
         return False
@@ -179,7 +185,7 @@ def _has_peer(node: LexborNode | None) -> bool:
 
 def _kind(node: LexborNode) -> tuple[str | None, str]:
     """Further classes tell a state, such as `active`."""
-    first = next(iter((node.attrs.get("class") or "").split()), "")
+    first = next(iter((node.attributes.get("class") or "").split()), "")
     return node.tag, "" if node.tag in _LISTS else first
 
 
