@@ -23,7 +23,9 @@ _TYPES = get_type_hints(SourceOptions) | get_type_hints(CrawlOptions)
 def ingest(
     sources: Annotated[
         list[str],
-        typer.Argument(metavar="SOURCE", help="Folders, URLs, WARC, ARC, WACZ or GXL files."),
+        typer.Argument(
+            metavar="SOURCE", help="Folders, URLs, lists of URLs, WARC, ARC, WACZ or GXL."
+        ),
     ],
     db: Db = None,
     format: Annotated[Literal["table", "json"] | None, typer.Option(help="Of the summary.")] = None,

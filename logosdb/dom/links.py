@@ -50,6 +50,7 @@ class ParsedPage:
     fragments: set[str]
     root: LexborNode
     nodes: int
+    canonical: str | None
 
 
 def parse_page(
@@ -66,7 +67,9 @@ def parse_page(
     codec = python_codec(source.encoding)
     base = base_url(root, url, codec) if _BASE_TAG.search(html) else url
     links = _links(root, base, codec, Deadline(len(body)))
-    return ParsedPage(source, title, links, fragments, root, nodes)
+    declared = root.css_first("link[rel~=canonical i][href]")
+    canonical = resolve(declared.attributes["href"] or "", base, codec) if declared else None
+    return ParsedPage(source, title, links, fragments, root, nodes, canonical)
 
 
 def _make_link_texts_plain(root: LexborNode) -> None:

@@ -32,6 +32,12 @@ class Source:
         """The `html` element, as the HTML standard builds it with scripting off."""
         return parse_html(self.html())
 
+    def words(self) -> str:
+        """All of its text but scripts and styles, with single spaces."""
+        root = self.parse()
+        root.strip_tags(["script", "style"])
+        return " ".join(root.text().split())
+
     def tree(self) -> Element:
         return build_tree(self.parse())
 

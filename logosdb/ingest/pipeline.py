@@ -10,6 +10,7 @@ from contextlib import closing
 from functools import lru_cache
 from urllib.parse import unquote
 
+from logosdb.dom.tree import Source
 from logosdb.ingest.catalogs.catalog import Catalog, Destination
 from logosdb.ingest.catalogs.folder import FolderCatalog
 from logosdb.ingest.catalogs.mirror import MirrorCatalog
@@ -24,8 +25,8 @@ from logosdb.sources.folder import is_loss
 from logosdb.sources.mirror import MirrorSite
 from logosdb.spool import Spool
 from logosdb.store.copies.rows import NewLink, NewPage, NewUrl, Target
-from logosdb.store.graph.packed_bytes import pack
-from logosdb.urls import INDEX_FILES, UrlKeys, folder_of, resolve, split_route
+from logosdb.store.graph.packed_bytes import pack, unpack
+from logosdb.urls import INDEX_FILES, UrlKeys, folder_of, resolve, split_route, without_index_file
 
 _MANY_PAGES = 200
 _REASONS = {Kind.RESOURCE: "not HTML", Kind.REDIRECT: "redirect", Kind.UNVISITED: "not fetched"}
@@ -40,6 +41,7 @@ class ParsedSite:
         self.dom_nodes = self.link_count = 0
         self._spool = spool
         self._routes = Routes(self.catalog)
+        self._possible_aliases: list[tuple[Document, int]] = []
         self._page_offsets: list[int] = []
         self._link_offsets: list[int] = []
         self._fragments: list[set[str]] = []
@@ -56,7 +58,36 @@ class ParsedSite:
         """Take one of the candidates. One that could not be read is left as a resource."""
         if isinstance(facts, str):
             self.catalog.refused[document.url] = facts
-            return
+        elif self._names_another(document, facts.canonical):
+            self._possible_aliases.append((document, self._spool.put(facts)))
+        else:
+            self._accept(document, facts)
+
+    def _names_another(self, document: Document, canonical: str | None) -> bool:
+        # A script's routes all have their shell's `canonical`.
+        if canonical is None or canonical not in self.source.scope or document.is_route:
+            return False
+        own, named = (without_index_file(self.catalog.keys(it)) for it in (document.url, canonical))
+        return own != named
+
+    def settle_aliases(self) -> None:
+        """A URL whose `rel=canonical` names a page with the same content is its alias."""
+        waiting = {self.catalog.keys(it.url): (it, at) for it, at in self._possible_aliases}
+        self._possible_aliases = []
+        while waiting:
+            # One that names another of these waits for that one's turn.
+            chain = [waiting.pop(next(iter(waiting)))]
+            while (named := self.catalog.keys(self._spool.get(chain[-1][1]).canonical)) in waiting:
+                chain.append(waiting.pop(named))
+            for document, place in reversed(chain):
+                facts: PageFacts = self._spool.get(place)
+                number = self._page_at(facts.canonical)
+                if number is not None and _says_the_same(facts, self.page(number)):
+                    self.catalog.accept_alias(document, number)
+                else:
+                    self._accept(document, facts)
+
+    def _accept(self, document: Document, facts: PageFacts) -> None:
         self.catalog.accept(document)
         self.paths.append(self.catalog.path_of(document))
         page = NewPage(
@@ -85,6 +116,7 @@ class ParsedSite:
     def take_copy(self, copy: Document) -> None:
         """Take the stored copy of a candidate that was refused."""
         self.take(copy, read_facts(self.read(copy)))
+        self.settle_aliases()
         self.source.lacks_unread_pages()
 
     @property
@@ -175,6 +207,15 @@ def parse_sites(sites: Sequence[ParsedSite], progress: Progress) -> None:
         for done, (site, document) in enumerate(work, 1):
             site.take(document, document.facts() if document.facts else next(parsed))
             progress("Reading pages", done, len(work))
+    for site in sites:
+        site.settle_aliases()
+
+
+def _says_the_same(facts: PageFacts, page: NewPage) -> bool:
+    if facts.data == page.data or facts.title != page.title:
+        return facts.data == page.data
+    other, words = page.source(), Source(unpack(facts.data), facts.encoding, facts.is_xml).words()
+    return bool(words) and other is not None and words == other.words()
 
 
 def _catalog(source: SiteSource, keys: UrlKeys) -> Catalog:

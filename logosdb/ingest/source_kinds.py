@@ -4,38 +4,50 @@ import os
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from logosdb.errors import SourceError
 from logosdb.formats.gxl.parser import is_gxl
 from logosdb.ingest.settings import Options, Settings, names_to_forget
 from logosdb.progress import Progress
 from logosdb.sources.browser.shells import check_options
+from logosdb.sources.crawl.start_url import site_name, source_of
 from logosdb.sources.documents import Reading
 from logosdb.sources.folder import folder_name, printable_path, read_folder
 from logosdb.sources.options import FIELDS, OPTIONS, SourceKind, SourceOptions, flag_of
+from logosdb.sources.url_list import common_folder, is_url_list, read_url_list
 from logosdb.store.graph.sites import MAX_SITE_NAME
 from logosdb.store.store import Store
 from logosdb.urls import web_url, without_credentials, without_secrets
 
+_TRIED_ROOTS = 3
 _MISFITS: dict[tuple[SourceKind, ...], str] = {
     ("crawl",): "is for crawls, and no source is a URL",
+    ("folder", "crawl"): "is for folders and crawls, and no source is one",
     ("folder",): "is for folders, and no source is one",
     ("folder", "crawl", "archive"): "is not for GXL files, which say what their pages are",
 }
 
 
+class Start(NamedTuple):
+    """Where the crawl of one site starts."""
+
+    urls: list[str]
+    is_listed: bool = False
+
+
 @dataclass
 class Sources:
     folders: list[Path]
-    urls: list[str]
+    starts: list[Start]
     archives: list[Path]
     given: Options
     forgotten: frozenset[str]
     graphs: list[Path] = field(default_factory=list)
     """GXL files, which hold no documents. `read` leaves them out."""
+    warnings: list[str] = field(default_factory=list)
 
     def settings(
         self, store: Store, kind: SourceKind, origin: str, default_name: str | None = None
@@ -58,29 +70,58 @@ class Sources:
         for folder in self.folders:
             origin = printable_path(str(folder.resolve()))
             settings = self.settings(store, "folder", origin, folder_name(folder))
-            yield read_folder(folder, settings.of_source(), progress), settings
+            yield (
+                read_folder(folder, settings.of_source(), progress, settings.of_crawl().exclude),
+                settings,
+            )
         if self.archives:
             from logosdb.sources.archive.source import read_archives, source_of_archives
 
             settings = self.settings(store, "archive", source_of_archives(self.archives))
             archives = read_archives(self.archives, settings.of_source(), progress)
             yield stack.enter_context(archives), settings
-        if self.urls:
-            from logosdb.sources.crawl import read_crawl, site_name, source_of
+        crawls = [(start, self._of_crawl(store, start.urls[0])) for start in self.starts]
+        for start, settings in crawls:
+            before_crawl(site_name(start.urls[0], settings.of_source()), settings.origin)
+        has_any, failures = False, []
+        for start, settings in crawls:
+            try:
+                yield _crawl(stack, start, settings, store, progress), settings
+                has_any = True
+            except SourceError as error:
+                if not start.is_listed:  # in a list, one dead site is no reason to store none
+                    raise
+                failures.append(error)
+        if failures and not has_any:
+            raise failures[0]
+        self.warnings += [f"A site of the list was left out. {error}" for error in failures]
 
-            crawls = [
-                (
-                    url,
-                    self.settings(store, "crawl", source_of(url), site_name(url, SourceOptions())),
-                )
-                for url in self.urls
-            ]
-            for url, settings in crawls:
-                before_crawl(site_name(url, settings.of_source()), settings.origin)
-            for url, settings in crawls:
-                options, crawl = settings.of_source(), settings.of_crawl()
-                reading = read_crawl(url, options, crawl, store.engine.state_folder, progress)
-                yield stack.enter_context(reading), settings
+    def _of_crawl(self, store: Store, url: str) -> Settings:
+        return self.settings(store, "crawl", source_of(url), site_name(url, SourceOptions()))
+
+
+def _crawl(
+    stack: ExitStack, start: Start, settings: Settings, store: Store, progress: Progress
+) -> Reading:
+    """Of a list, the first URL that gives a page is the root."""
+    from logosdb.sources.crawl import read_crawl
+
+    options, crawl = settings.of_source(), settings.of_crawl()
+    if len(start.urls) > 1:
+        options = replace(options, scope=options.scope or common_folder(start.urls))
+        crawl = replace(crawl, seeds=list(map(source_of, start.urls)))
+    errors = []
+    for url in start.urls[:_TRIED_ROOTS]:
+        try:
+            folder = store.engine.state_folder
+            reading = stack.enter_context(read_crawl(url, options, crawl, folder, progress))
+        except SourceError as error:
+            errors.append(error)
+            continue
+        for site in reading.sites:
+            site.source = settings.origin
+        return reading
+    raise errors[0]
 
 
 def sort_sources(sources: Sequence[str | os.PathLike[str]], options: Mapping[str, Any]) -> Sources:
@@ -116,7 +157,7 @@ def _normal(name: str, value: Any) -> Any:
 
 def _add(sources: Sources, source: str) -> None:
     if re.match(r"\s*https?://", source, re.IGNORECASE):
-        sources.urls.append(source.strip())
+        sources.starts.append(Start([source.strip()]))
         return
     path = Path(os.path.expanduser(source))  # noqa: PTH111  (pathlib raises for an unknown user)
     try:
@@ -124,6 +165,8 @@ def _add(sources: Sources, source: str) -> None:
             sources.folders.append(path)
         elif path.is_file() and is_gxl(path):
             sources.graphs.append(path)
+        elif path.is_file() and is_url_list(path):
+            sources.starts += (Start(urls, is_listed=True) for urls in read_url_list(path))
         elif path.is_file():
             sources.archives.append(_archive(path))
         else:
@@ -137,7 +180,7 @@ def _archive(path: Path) -> Path:
 
     if not is_archive(path):
         raise SourceError(
-            f"{path} is a file, but no WARC, ARC or WACZ archive, and no GXL."
+            f"{path} is a file, but no WARC, ARC or WACZ archive, no GXL, and no list of URLs."
             " To load HTML files, name the folder that holds them."
         )
     return path
@@ -160,13 +203,13 @@ def _check_fit(sources: Sources) -> None:
     given = [name for name in OPTIONS if sources.given.get(name, False) is not False]
     counts = {
         "folder": len(sources.folders),
-        "crawl": len(sources.urls),
+        "crawl": len(sources.starts),
         "archive": bool(sources.archives),
         "gxl": len(sources.graphs),
     }
     if sum(counts.values()) > 1 and "site" in given:
         raise SourceError("--site names one site, and there are several. Ingest them one by one.")
-    if len(sources.urls) > 1 and (logins := {"headers", "cookies", "warc"} & set(given)):
+    if len(sources.starts) > 1 and (logins := {"headers", "cookies", "warc"} & set(given)):
         raise SourceError(f"{flag_of(min(logins))} is for one site. Crawl the URLs one by one.")
     for name in given:
         if not any(counts[kind] for kind in OPTIONS[name].kinds):

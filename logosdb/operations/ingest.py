@@ -56,6 +56,7 @@ def ingest(
                 new.add_gxl(wanted)
             readings = list(wanted.read(stack, store, names.replaceable, context.progress))
             new.add_readings(readings)
+            new.summary["warnings"] += wanted.warnings
             if any(reading.is_private for reading, _ in readings):
                 store.engine.keep_private()
             _store_all(context, new)

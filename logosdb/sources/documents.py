@@ -1,9 +1,10 @@
 """What folders, crawls and archives all yield, and the one pipeline takes from there."""
 
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from logosdb.skips import Skips
 from logosdb.urls import Scope
@@ -65,6 +66,22 @@ class Document:
         return self.reason == EXCLUDED or "--" in (self.reason or "")  # the others name their flag
 
 
+class RedirectRule(NamedTuple):
+    """A line of `_redirects`, as Netlify and Cloudflare Pages read it."""
+
+    pattern: re.Pattern[str]
+    target: str
+    status: int
+    is_forced: bool
+    """Whether it holds also where a file has that path."""
+
+    def target_for(self, path: str) -> str | None:
+        if (found := self.pattern.fullmatch(path)) is None:
+            return None
+        parts = found.groupdict("")
+        return re.sub(r":(\w+)", lambda name: parts.get(name[1], name[0]), self.target)
+
+
 @dataclass(slots=True)
 class SiteSource:
     """One site's documents, at most one for each URL."""
@@ -80,6 +97,8 @@ class SiteSource:
     """The root, once its redirects are followed, unless the user names another."""
     complete: bool = True
     """False where pages are known to be lacking: a crawl cut short, a damaged archive."""
+    host_rules: Sequence[RedirectRule] = ()
+    """Of a folder's `_redirects`."""
     partial: bool = False
     """For a folder: a file that is not there is unvisited, not broken."""
     redirects_elsewhere: Mapping[str, Document] = field(default_factory=dict)

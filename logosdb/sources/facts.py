@@ -23,6 +23,7 @@ class PageFacts(NamedTuple):
     data: str
     tags: int
     """The nodes of its tree."""
+    canonical: str | None
     fragments: set[str]
     link_count: int
     links: bytes
@@ -37,6 +38,7 @@ def facts_of(page: ParsedPage) -> PageFacts:
         is_xml=source.is_xml,
         data=pack(source.body),
         tags=page.nodes,
+        canonical=page.canonical,
         fragments=page.fragments,
         link_count=len(page.links),
         links=pickle.dumps(list(map(tuple, page.links))),

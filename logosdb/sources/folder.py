@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from urllib.parse import quote
@@ -15,10 +15,12 @@ from logosdb.progress import Progress
 from logosdb.skips import Skips
 from logosdb.sources.archive import is_archive
 from logosdb.sources.browser.shells import pages_to_render
-from logosdb.sources.documents import SERVER_CODE, Document, Kind, Reading, SiteSource
+from logosdb.sources.crawl.patterns import Patterns
+from logosdb.sources.documents import EXCLUDED, SERVER_CODE, Document, Kind, Reading, SiteSource
 from logosdb.sources.mirror import File, MirrorSite, read_mirror
 from logosdb.sources.options import SourceOptions
-from logosdb.urls import Scope, host_of, without_index_file
+from logosdb.sources.static_host import read_rules, sub_path
+from logosdb.urls import Scope, host_of, origin_of, without_index_file
 
 _HTML_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml")
 _NOT_UTF8 = re.compile("%([89A-F][0-9A-F])")
@@ -27,7 +29,9 @@ _NAMED = 20
 _SAFE_IN_PATH = "/!$&'()*+,;=:@"
 
 
-def read_folder(folder: Path, options: SourceOptions, progress: Progress) -> Reading:
+def read_folder(
+    folder: Path, options: SourceOptions, progress: Progress, exclude: Sequence[str] = ()
+) -> Reading:
     top = folder.resolve()
     name = options.site or folder_name(folder)
     published = options.base_url or options.former_base_url
@@ -42,17 +46,39 @@ def read_folder(folder: Path, options: SourceOptions, progress: Progress) -> Rea
         progress("Listing files", len(files), None)
     reading.seen = len(files) + sum(reading.skipped.counts.values())
     if not read_mirror(top, files, options, reading):
+        if (
+            not options.base_url
+            and base_url == default_base_url(name)
+            and (below := sub_path(files))
+        ):
+            files = [_moved(file, base_url, base_url + below) for file in files]
+            base_url += below
         _read_plain(top, name, base_url, files, options, reading)
     elif published and all(host_of(s.scope.prefix) != host_of(published) for s in reading.sites):
         # It was a plain folder before, which only --base-url can have made it.
-        return read_folder(folder, replace(options, base_url=published), progress)
+        return read_folder(folder, replace(options, base_url=published), progress, exclude)
     for site in reading.sites:
+        _exclude(site, Patterns((), exclude))
         _render(site, files, options, reading, progress)
         site.unread_folders = _paths_in(site, unread)
         if site.unread_folders or any(map(_is_unreadable, site.documents)):
             site.lacks_unread_pages()
     reading.warnings += [f"Cannot read {path} in {reading.source}." for path in unread[:_NAMED]]
     return reading
+
+
+def _moved(file: File, old_base: str, new_base: str) -> File:
+    url = new_base + file.document.url.removeprefix(old_base)
+    return file._replace(document=replace(file.document, url=url))
+
+
+def _exclude(site: SiteSource, patterns: Patterns) -> None:
+    site.documents[:] = [
+        Document(it.url, Kind.UNVISITED, reason=EXCLUDED, path=it.path)
+        if patterns.excludes(it.url)
+        else it
+        for it in site.documents
+    ]
 
 
 def _render(
@@ -106,6 +132,7 @@ def _read_plain(
     scope = Scope(options.scope or base_url)
     source = printable_path(str(top))
     site = SiteSource(name, source, scope, [], base_url=base_url, partial=options.partial)
+    site.host_rules = read_rules(files, origin_of(base_url))
     for file in files:
         if file.document.url in scope:
             site.documents.append(file.document)

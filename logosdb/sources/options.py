@@ -104,7 +104,9 @@ class CrawlOptions:
     concurrency: int = _option(2, "Requests at once. Default: 2.", "N", _CRAWL)
     timeout: float = _option(30.0, "For one reply. Default: 30.", "SECONDS", _CRAWL)
     include: Sequence[str] = _option((), "Fetch only URLs that match.", "PATTERN", _CRAWL)
-    exclude: Sequence[str] = _option((), "Fetch no URL that matches.", "PATTERN", _CRAWL)
+    exclude: Sequence[str] = _option(
+        (), "Leave out the URLs or files that match.", "PATTERN", ("folder", "crawl")
+    )
     sitemaps: bool = _option(
         False, "Also fetch what the sitemaps list, to find orphans.", None, _CRAWL
     )
@@ -114,6 +116,8 @@ class CrawlOptions:
         None, "Also write the crawl as a WARC.", "FILE", _CRAWL, False
     )
     fresh: bool = _option(False, "Start over, though a crawl is unfinished.", None, _CRAWL, False)
+    seeds: Sequence[str] = ()
+    """Further URLs to start from, out of a list."""
 
 
 FIELDS = {it.name: it for it in (*fields(SourceOptions), *fields(CrawlOptions)) if it.metadata}

@@ -41,7 +41,7 @@ def boxes(tree):
 def manual(menu, names=NAMES):
     return {
         f"{name}.html": f"<title>{TITLES[name]}</title><nav>{menu}</nav><main>"
-        f"<h1>{TITLES[name]}</h1><p>What there is to say of {name}, which is {len(name) * 'very '}much.</main>"
+        f"<h1>{TITLES[name]}</h1><p>What there is to say of {name}.</main>"
         for name in names
     }
 

@@ -31,6 +31,9 @@ class Catalog(ABC):
         self._numbers[page.url] = len(self.pages)
         self.pages.append(page)
 
+    def accept_alias(self, alias: Document, number: int) -> None:
+        self._numbers[alias.url] = number
+
     def number_of(self, page: Document) -> int | None:
         return self._numbers.get(page.url)
 

@@ -1,13 +1,21 @@
 """Which file a link names."""
 
 import os
+from collections.abc import Iterator
 from urllib.parse import unquote_to_bytes
 
 from logosdb.ingest.catalogs.catalog import Catalog, Destination
 from logosdb.privacy import is_hidden
-from logosdb.sources.documents import Document, Kind, SiteSource
+from logosdb.sources.crawl.start_url import target_of
+from logosdb.sources.documents import REDIRECTS, Document, Kind, SiteSource
 from logosdb.sources.folder import printable_path
-from logosdb.urls import Scope, UrlKeys
+from logosdb.sources.static_host import REDIRECTS_FILE
+from logosdb.store.copies.rows import NewUrl, Target
+from logosdb.urls import INDEX_FILES, Scope, UrlKeys, host_of, resolve
+
+_NO_SUCH_FILE = "no such file"
+_FIRST_ERROR = 400
+_MOST_REDIRECTS = 20
 
 
 class FolderCatalog(Catalog):
@@ -15,6 +23,7 @@ class FolderCatalog(Catalog):
         super().__init__(site, keys)
         self._folder = Scope(base_url)
         self._files = {document.path: document for document in site.documents}
+        self._steps: dict[str, Target] = {}
 
     def candidates(self) -> list[Document]:
         return sorted((d for d in self.site.documents if d.kind is Kind.PAGE), key=self.path_of)
@@ -23,6 +32,48 @@ class FolderCatalog(Catalog):
         return page.path or ""
 
     def locate(self, url: str) -> Destination:
+        passed: list[str] = []
+        found, fragment = self._file_at(url), None
+        while step := self._rule_for(url, found):
+            target, status = step
+            if status >= _FIRST_ERROR:
+                found = Destination(
+                    self.no_page(url, "broken", f"HTTP {status} by {REDIRECTS_FILE}")
+                )
+                break
+            if url in passed or len(passed) > _MOST_REDIRECTS:
+                found = Destination(self.no_page(url, "broken", "redirect loop"))
+                break
+            target, _, new_fragment = target.partition("#")
+            found = self._file_at(target)
+            if status not in REDIRECTS:  # a rewrite, which the visitor does not see
+                break
+            passed.append(url)
+            url, fragment = target, new_fragment or fragment
+        if not (isinstance(found.target, NewUrl) and found.target.url in passed):
+            ends = [*map(self._redirect, passed[1:]), found.target]
+            self._steps.update(zip(passed, ends, strict=False))
+        return Destination(found.target, bool(passed), fragment)
+
+    def _rule_for(self, url: str, found: Destination) -> tuple[str, int] | None:
+        """The first that fits. A file that is there goes before one that is not forced."""
+        if not self.site.host_rules or host_of(url) != host_of(self._folder.prefix):
+            return None
+        is_missing = isinstance(found.target, NewUrl) and found.target.reason == _NO_SUCH_FILE
+        path = percent_decoded(target_of(url).partition("?")[0])
+        for rule in self.site.host_rules:
+            target = (is_missing or rule.is_forced) and rule.target_for(path)
+            if target and (resolved := resolve(target, url)):
+                return resolved, rule.status
+        return None
+
+    def _redirect(self, url: str) -> NewUrl:
+        return self.no_page(url, "redirect", REDIRECTS_FILE)
+
+    def other_urls(self) -> Iterator[tuple[NewUrl, Target | None]]:
+        return ((self._redirect(url), end) for url, end in self._steps.items())
+
+    def _file_at(self, url: str) -> Destination:
         if url not in self.site.scope:
             return Destination(self.no_page(url, "outside"))
         remainder = self._folder.remainder(url)
@@ -34,11 +85,12 @@ class FolderCatalog(Catalog):
                 return Destination(self._numbers[file.url])
         if files:
             reason = files[0].reason or self.refused.get(files[0].url)
-            return Destination(self.no_page(url, "resource", reason))
+            state = "unvisited" if files[0].kind is Kind.UNVISITED else "resource"
+            return Destination(self.no_page(url, state, reason))
         if is_hidden(remainder):
             return Destination(self.no_page(url, "unvisited", "hidden"))
         state = "unvisited" if self.site.partial else "broken"
-        return Destination(self.no_page(url, state, "no such file"))
+        return Destination(self.no_page(url, state, _NO_SUCH_FILE))
 
 
 def file_names(remainder: str) -> list[str]:
@@ -47,6 +99,7 @@ def file_names(remainder: str) -> list[str]:
     path = percent_decoded(raw_path)
     folder = path if path.endswith("/") or not path else path + "/"
     names = [path, folder + "index.html", folder + "index.htm", path + ".html"]
+    names += (folder + name for name in INDEX_FILES[2:])
     if not mark:
         return names
     # wget saves `/list?page=2` under that name, or with `.html` after it.

@@ -67,6 +67,9 @@ class Walk:
         root = await self._visitor.root(self._start.root)
         if onward := await self._take(Lead(root.url), root):  # a script has sent us on
             self._next_level = [onward]
+        seeds = [Lead(url) for url in self._crawl.seeds if url in self._scope]
+        self._met.update(lead.url for lead in seeds)
+        await self._visit_level(seeds, 0)
         await self._descend(0 if onward else 1)
 
     async def from_sitemaps(self, urls: Iterable[str]) -> None:
@@ -93,14 +96,18 @@ class Walk:
 
     async def _descend(self, depth: int) -> None:
         while self._next_level:
-            waiting, self._next_level = deque(self._best_first(self._next_level)), []
-            while waiting:
-                batch = await self._take_batch(waiting, depth)
-                visits = await self._visitor.visit_all([lead.url for lead in batch])
-                onward = [await self._take(*pair) for pair in zip(batch, visits, strict=True)]
-                # A redirect is no click: its target belongs to this level.
-                waiting.extendleft(lead for lead in reversed(onward) if lead)
+            leads, self._next_level = self._next_level, []
+            await self._visit_level(leads, depth)
             depth += 1
+
+    async def _visit_level(self, leads: list[Lead], depth: int) -> None:
+        waiting = deque(self._best_first(leads))
+        while waiting:
+            batch = await self._take_batch(waiting, depth)
+            visits = await self._visitor.visit_all([lead.url for lead in batch])
+            onward = [await self._take(*pair) for pair in zip(batch, visits, strict=True)]
+            # A redirect is no click: its target belongs to this level.
+            waiting.extendleft(lead for lead in reversed(onward) if lead)
 
     def _best_first(self, leads: list[Lead]) -> list[Lead]:
         """In the order found, but among the URLs of one page, the likeliest to be its own first."""

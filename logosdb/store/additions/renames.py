@@ -50,9 +50,7 @@ def _digests(content: Source | Digest) -> tuple[str | None, str | None]:
     if isinstance(content, Digest):
         return None, _digest(repr(content.tokens).encode() if content.tokens else b"")
     # A page that moves to another folder keeps its text, but not its relative URLs.
-    root = content.parse()
-    root.strip_tags(["script", "style"])
-    return _digest(content.body.strip()), _digest(" ".join(root.text().split()).encode())
+    return _digest(content.body.strip()), _digest(content.words().encode())
 
 
 def _digest(data: bytes) -> str | None:

@@ -1,0 +1,49 @@
+import pytest
+
+from logosdb import LogosError, LogosWarning
+from tests.sources.crawl.server import Reply, page
+
+SITE = {"/d/": page("a/1"), "/d/a/1": page("2"), "/d/a/2": page(), "/d/b/alone": page()}
+
+
+def paths(db):
+    return [row["path"] for row in db.site().pages()]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_the_urls_of_one_host_are_one_site(serve, db, tmp_path, encoding):
+    url, file = serve(SITE).url, tmp_path / "urls.txt"
+    file.write_text(f'url\r\n# mine\r\n\r\n"{url}d/b/alone"\r\n {url}d/a/1 \r\n', encoding)
+    db.ingest(file, delay=0, dom="none")
+    assert paths(db) == ["a/1", "a/2", "b/alone"]
+
+
+def test_with_no_depth_only_the_listed_pages_are_fetched(serve, db, tmp_path):
+    server, file = serve(SITE), tmp_path / "urls.txt"
+    file.write_text("\n".join(server.url + path for path in ("d/gone/x", "d/b/alone", "d/a/1")))
+    with pytest.warns(LogosWarning):
+        db.ingest(file, delay=0, max_depth=0)
+        assert paths(db) == ["a/1", "b/alone"]
+    assert "/d/a/2" not in server.targets
+
+
+def test_a_dead_site_costs_only_itself(serve, db, tmp_path):
+    good, bad, file = serve(SITE), serve({}), tmp_path / "urls.txt"
+    file.write_text(f"{bad.url.replace('127.0.0.1', 'localhost')}\n{good.url}d/\n")
+    with pytest.warns(LogosWarning, match="left out.*localhost.*404"):
+        db.ingest(file, delay=0)
+    assert paths(db) == ["/", "a/1", "a/2"]
+
+
+def test_a_line_that_is_no_url_is_named_before_any_request(serve, db, tmp_path):
+    server, file = serve(SITE), tmp_path / "urls.txt"
+    file.write_text(f"{server.url}d/\nexample.org\n")
+    with pytest.raises(LogosError, match=r"Line 2 of .* is no URL"):
+        db.ingest(file)
+    assert server.targets == []
+
+
+def test_a_canonical_twin_gives_no_second_page(serve, db):
+    twins = dict.fromkeys(["/p", "/p?ref=list"], Reply('<link rel="canonical" href="/p"><p>A mug'))
+    db.ingest(serve({"/": page("p?ref=list", "p"), **twins}).url, delay=0)
+    assert paths(db) == ["/", "p"]
