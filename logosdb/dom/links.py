@@ -51,6 +51,7 @@ class ParsedPage:
     root: LexborNode
     nodes: int
     canonical: str | None
+    base: str
 
 
 def parse_page(
@@ -69,7 +70,7 @@ def parse_page(
     links = _links(root, base, codec, Deadline(len(body)))
     declared = root.css_first("link[rel~=canonical i][href]")
     canonical = resolve(declared.attributes["href"] or "", base, codec) if declared else None
-    return ParsedPage(source, title, links, fragments, root, nodes, canonical)
+    return ParsedPage(source, title, links, fragments, root, nodes, canonical, base)
 
 
 def _make_link_texts_plain(root: LexborNode) -> None:

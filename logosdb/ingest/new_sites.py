@@ -17,7 +17,7 @@ from logosdb.sources.documents import Reading, SiteSource
 from logosdb.sources.folder import default_base_url
 from logosdb.sources.mirror import MirrorSite
 from logosdb.spool import Spool
-from logosdb.store.copies.rows import NewLink, NewPage, NewUrl, Target
+from logosdb.store.copies.rows import NewLink, NewLoad, NewPage, NewUrl, Target
 from logosdb.store.graph.sites import as_text
 from logosdb_schema.rows import IngestSummary
 
@@ -32,6 +32,7 @@ class Graph(Protocol):
     def page(self, place: int) -> NewPage: ...
     def page_named(self, name: str) -> int | None: ...
     def links(self) -> Generator[list[NewLink], None, None]: ...
+    def loads(self) -> Iterable[list[NewLoad]]: ...
     def other_urls(self) -> Iterable[tuple[NewUrl, Target | None]]: ...
 
 

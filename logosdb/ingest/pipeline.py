@@ -5,7 +5,7 @@ file, and memory holds little more than their URLs and fragment names.
 """
 
 import pickle
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import lru_cache
 from urllib.parse import unquote
@@ -15,6 +15,7 @@ from logosdb.ingest.catalogs.catalog import Catalog, Destination
 from logosdb.ingest.catalogs.folder import FolderCatalog
 from logosdb.ingest.catalogs.mirror import MirrorCatalog
 from logosdb.ingest.catalogs.web import WebCatalog
+from logosdb.ingest.loaded_files import LoadedFiles
 from logosdb.ingest.routes import Routes
 from logosdb.parallel import ordered_map
 from logosdb.progress import Progress
@@ -24,7 +25,7 @@ from logosdb.sources.facts import PageFacts, Unparsed, read_facts
 from logosdb.sources.folder import is_loss
 from logosdb.sources.mirror import MirrorSite
 from logosdb.spool import Spool
-from logosdb.store.copies.rows import NewLink, NewPage, NewUrl, Target
+from logosdb.store.copies.rows import NewLink, NewLoad, NewPage, NewUrl, Target
 from logosdb.store.graph.packed_bytes import pack, unpack
 from logosdb.urls import INDEX_FILES, UrlKeys, folder_of, resolve, split_route, without_index_file
 
@@ -44,6 +45,7 @@ class ParsedSite:
         self._possible_aliases: list[tuple[Document, int]] = []
         self._page_offsets: list[int] = []
         self._link_offsets: list[int] = []
+        self._file_offsets: list[int] = []
         self._fragments: list[set[str]] = []
 
     def read(self, document: Document) -> Unparsed | str:
@@ -109,6 +111,7 @@ class ParsedSite:
         )
         self._page_offsets.append(self._spool.put(page))
         self._link_offsets.append(self._spool.put(facts.links))
+        self._file_offsets.append(self._spool.put(facts.files))
         self._fragments.append(facts.fragments)
         self.dom_nodes += facts.tags
         self.link_count += facts.link_count
@@ -173,6 +176,10 @@ class ParsedSite:
                     NewLink(target, tag, href, text, fragment, fragment in names, via, nofollow)
                 )
             yield links
+
+    def loads(self) -> Iterator[list[NewLoad]]:
+        files = LoadedFiles(self.catalog)
+        return (files.of_page(pickle.loads(self._spool.get(at))) for at in self._file_offsets)
 
     def usual_root(self) -> int | None:
         """The root's place among the pages, or None where nothing says which it is."""

@@ -146,6 +146,7 @@ def _fill(context: Context, copy: SiteCopy, site: NewSite) -> int:
         links, signs = reader.with_regions(links), reader.signs
     with closing(links):
         copy.add_links(reported(progress, "Storing links", links, len(ids)))
+    copy.add_loads(graph.loads())
     copy.add_urls(graph.other_urls())
     root = site.root
     if root is None:

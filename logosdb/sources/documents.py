@@ -36,9 +36,11 @@ class Document:
     """As `urls.resolve` returns it, with no fragment but a route."""
     kind: Kind
     read: Callable[[], bytes] | None = None
-    """A page's bytes, with transfer and content encodings undone. May be called again."""
+    """A page's or a stylesheet's bytes, decoded as for a browser. May be called again."""
     reason: str | None = None
     """Why this is no page, in a few words that the summary can group by."""
+    size: int | None = None
+    """In bytes, of what is no page."""
     status: int | None = None
     content_type: str | None = None
     """The whole Content-Type header."""
@@ -103,6 +105,8 @@ class SiteSource:
     """For a folder: a file that is not there is unvisited, not broken."""
     redirects_elsewhere: Mapping[str, Document] = field(default_factory=dict)
     """Redirects by URL that are out of scope, and may lead back into it."""
+    files_elsewhere: Mapping[str, Document] = field(default_factory=dict)
+    """By URL, what is known of the files out of scope that pages load."""
     only_failures: bool = False
     """True where it is incomplete only by pages that failed, for which stored ones can stand in."""
     unread_folders: list[str] = field(default_factory=list)

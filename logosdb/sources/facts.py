@@ -1,12 +1,14 @@
 """All that an ingest takes from a page's bytes. Worker processes import this, so it stays light."""
 
 import pickle
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from logosdb.dom.links import ParsedPage, parse_page
+from logosdb.dom.loads import Load, loads_of
 from logosdb.errors import PageLimitError
 from logosdb.store.graph.packed_bytes import pack
-from logosdb.urls import is_web, split_route, without_credentials
+from logosdb.urls import is_web, resolve, split_route, without_credentials, without_fragment
 
 
 class Unparsed(NamedTuple):
@@ -14,6 +16,13 @@ class Unparsed(NamedTuple):
     base: str
     content_type: str | None
     path: str | None
+
+
+class LoadedFile(NamedTuple):
+    tag: str
+    href: str
+    is_stylesheet: bool
+    url: str
 
 
 class PageFacts(NamedTuple):
@@ -28,6 +37,8 @@ class PageFacts(NamedTuple):
     link_count: int
     links: bytes
     """A pickled list with the fields of each `Link`. It is not needed until all pages are known."""
+    files: bytes
+    """A pickled list of `LoadedFile`s."""
 
 
 def facts_of(page: ParsedPage) -> PageFacts:
@@ -42,7 +53,22 @@ def facts_of(page: ParsedPage) -> PageFacts:
         fragments=page.fragments,
         link_count=len(page.links),
         links=pickle.dumps(list(map(tuple, page.links))),
+        files=pickle.dumps(page_files(page)),
     )
+
+
+def page_files(page: ParsedPage) -> list[LoadedFile]:
+    return loaded_files(loads_of(page.root), page.base)
+
+
+def loaded_files(loads: Iterable[Load], base: str) -> list[LoadedFile]:
+    """Those that are on the web."""
+    urls = ((load, resolve(load.href, base)) for load in loads)
+    return [
+        LoadedFile(*load, without_credentials(without_fragment(url)))
+        for load, url in urls
+        if url and is_web(url)
+    ]
 
 
 def targets(page: ParsedPage) -> list[str]:

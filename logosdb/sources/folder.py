@@ -8,6 +8,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from logosdb.dom.limits import MAX_PAGE_BYTES, TOO_LARGE
+from logosdb.dom.loads import MAX_CSS_BYTES
 from logosdb.dom.signatures import HEAD_BYTES, begins_as_html, is_binary
 from logosdb.errors import SourceError
 from logosdb.privacy import SCRIPT_SUFFIX, has_server_code, is_hidden
@@ -24,6 +25,7 @@ from logosdb.urls import Scope, host_of, origin_of, without_index_file
 
 _HTML_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml")
 _NOT_UTF8 = re.compile("%([89A-F][0-9A-F])")
+_NOT_HTML = "not HTML"
 _NAMED = 20
 # What a browser leaves unescaped in a path.
 _SAFE_IN_PATH = "/!$&'()*+,;=:@"
@@ -225,6 +227,10 @@ def _why_not(real: Path, top: Path, above: frozenset[Path]) -> str | None:
 def _document(file: Path, url: str, path: str) -> Document:
     try:
         reason = _why_no_page(file, path.rpartition("/")[2].lower())
+        if reason == _NOT_HTML:
+            size = file.stat().st_size
+            read = file.read_bytes if size <= MAX_CSS_BYTES else None
+            return Document(url, Kind.RESOURCE, read, reason, size, path=path)
     except OSError as error:
         reason = f"unreadable ({error.strerror})"
     if reason:
@@ -237,13 +243,13 @@ def _why_no_page(file: Path, name: str) -> str | None:
     # wget keeps the query in a file's name, `list.php?page=2`, and may keep a copy as `.orig`.
     suffix = ".orig" if name.endswith(".orig") else Path(name.partition("?")[0]).suffix
     if suffix and not (named_html or suffix in _HTML_SUFFIXES or SCRIPT_SUFFIX.fullmatch(suffix)):
-        return "not HTML"
+        return _NOT_HTML
     with file.open("rb") as stream:
         head, size = stream.read(HEAD_BYTES), os.fstat(stream.fileno()).st_size
     if named_html and is_binary(head):
         return "binary, though named as HTML"
     if not named_html and not begins_as_html(head):
-        return "not HTML"
+        return _NOT_HTML
     if size > MAX_PAGE_BYTES:
         return TOO_LARGE
     return SERVER_CODE if has_server_code(name, file.read_bytes()) else None

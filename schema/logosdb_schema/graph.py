@@ -9,6 +9,7 @@ NEW_PROPERTIES: dict[int, dict[type[Node] | type[Relationship], tuple[str, ...]]
     2: {
         hypertext.Site: ("ingest_record",),
         hypertext.Page: ("stale_reason", "rendered", "unrendered_reason"),
+        hypertext.Url: ("size",),
         hypertext.LinksTo: ("nofollow",),
         hypertext.ParentOf: ("headings",),
     },

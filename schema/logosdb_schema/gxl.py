@@ -14,6 +14,9 @@ REPLACED = "replaced"
 
 _OF_REPLY = ("http_status", "content_type", "fetched_at", "in_sitemap")
 
+LOADS = ("LoadIDs", "LoadTags", "LoadHrefs", "LoadVias")
+"""Of a page: each has an item for each file that it loads."""
+
 # Properties that are written as they are stored, each under its `attribute_name`.
 STORED_AS_IS: dict[type[Declared], tuple[str, ...]] = {
     Site: tuple(Site.computed_properties()),
@@ -26,7 +29,7 @@ STORED_AS_IS: dict[type[Declared], tuple[str, ...]] = {
         "categories",
         *Measured.model_fields,
     ),
-    Url: ("key", *_OF_REPLY, "reason"),
+    Url: ("key", *_OF_REPLY, "reason", "size"),
     Segment: ("heading", "text", "blocks", "first_node", "last_node", "categories"),
     Rule: RULE_PROPERTIES,
 }

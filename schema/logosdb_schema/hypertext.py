@@ -60,14 +60,15 @@ class Page(Measured, Address):
 
 
 class Url(Address):
-    """A link target that is no page of this site. For an `href` that cannot be parsed, `url` is
-    the `href` itself."""
+    """A link's target that is no page of this site, or a file that a page loads. For an `href` that
+    cannot be parsed, `url` is the `href` itself."""
 
     state: UrlState | Literal["redirect"] = described(
         "The type of the links that end here (`nonweb`, `broken`, `outside`, `resource`,"
         " `unvisited`), or `redirect`."
     )
     reason: str | None = described("Why it is no page, where the source tells.")
+    size: int | None = described("Of a file, in bytes, where the source tells.")
 
 
 class Source(Node):
@@ -142,6 +143,17 @@ class LinksTo(Relationship):
     )
 
 
+class Loads(Relationship):
+    """From a page to each file that it [loads](link-model.md#loaded-files). These are no links."""
+
+    name, starts, ends = "LOADS", (Page,), (Url,)
+
+    order: int = described("Its place among its page's files, from 0.")
+    tag: str = described("The element that names it, or `style` for CSS.")
+    href: str = described("Its address as the page or the stylesheet has it.")
+    via: str | None = described("The URL of the stylesheet that names it.")
+
+
 class ParentOf(Relationship):
     """The kernel."""
 
@@ -205,6 +217,6 @@ class NextSibling(Relationship):
 
 NODES: tuple[type[Node], ...] = (Site, Page, Url, Anchor, Source, Element, Text)
 RELATIONSHIPS: tuple[type[Relationship], ...] = (
-    *(HasPage, HasUrl, LinksTo, ParentOf, RedirectsTo, HasAnchor, PointsTo, HasSource),
+    *(HasPage, HasUrl, LinksTo, Loads, ParentOf, RedirectsTo, HasAnchor, PointsTo, HasSource),
     *(HasDom, HasChild, NextSibling),
 )

@@ -15,6 +15,7 @@ from logosdb.spool import Spool
 from logosdb.store.engine import Row
 from logosdb.store.graph.details import Reasons
 from logosdb.urls import host_of, is_web, resolve, without_credentials, without_fragment
+from logosdb_schema.gxl import LOADS
 from logosdb_schema.hypertext import FRAME_TAGS, LINK_TYPES, Page, Region, Url, UrlState
 
 URL_STATES = get_args(UrlState)
@@ -43,6 +44,8 @@ class WrittenNode:
     dom_nodes: int = 0
     segments: int | None = None
     reasons: Reasons = Reasons(None, None)  # noqa: RUF009
+    loads: int | None = None
+    """Its place in the spool."""
     parent: tuple[str, int] | None = None
     """Its id, and the order among its children, where the kernel link does not tell them."""
 
@@ -115,6 +118,10 @@ class WrittenGraph:
         )
         if parent := attributes.text("ParentID"):
             node.parent = parent, attributes.typed("SiblingOrder", int, "an int") or 0
+        columns = [attributes.typed(name, list[str], "a seq of strings") or [] for name in LOADS]
+        if len(set(map(len, columns))) > 1:
+            raise attributes.wrong(LOADS[0], f"as long as {', '.join(LOADS[1:])}")
+        node.loads = self.spool.put(list(zip(*columns, strict=True))) if columns[0] else None
         dom = None
         for graph in part.findall("graph"):
             if graph.get("role") == "dom":

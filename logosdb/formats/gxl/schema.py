@@ -8,7 +8,7 @@ from logosdb.formats.gxl.markup import HEAD, attr, edge, integer, node, string, 
 from logosdb_schema.base import Declared
 from logosdb_schema.content import Segment
 from logosdb_schema.grammar import Rule
-from logosdb_schema.gxl import STORED_AS_IS, attribute_name
+from logosdb_schema.gxl import LOADS, STORED_AS_IS, attribute_name
 from logosdb_schema.hypertext import LINK_TYPES, Page, Region, Site, Url
 
 _META = "http://www.gupro.de/GXL/gxl-1.0.gxl#"
@@ -54,6 +54,7 @@ _ATTRIBUTES: dict[str, dict[str, Domain]] = {
         **{"Title": "String", "Path": "String", "Encoding": "String"},
         **{"MetaTags": ("Bag", (_PAIR,)), "TokenVector": ("Set", (("Tup", ("String", "Int")),))},
         **{"ParentEvidence": _STRINGS, "ParentHeadings": _STRINGS},
+        **dict.fromkeys(LOADS, _STRINGS),
         **{"ParentID": "String", "SiblingOrder": "Int"},
         **_stored(Page),
     },

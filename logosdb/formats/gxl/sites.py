@@ -12,7 +12,7 @@ from logosdb.formats.gxl.content_reader import Content
 from logosdb.formats.gxl.graphs import WrittenGraph, WrittenNode, settle_kinds, settle_uri
 from logosdb.formats.gxl.joins import JoinedLink
 from logosdb.formats.gxl.parser import GxlError
-from logosdb.store.copies.rows import Address, NewLink, NewPage, NewUrl, Target
+from logosdb.store.copies.rows import Address, NewLink, NewLoad, NewPage, NewUrl, Target
 from logosdb.store.engine import Row
 from logosdb.store.graph.segments import Compound, Segment, SiteContent
 from logosdb.urls import (
@@ -88,7 +88,9 @@ class GxlSite:
     def _url(self, node: WrittenNode) -> NewUrl:
         state = node.state or ("outside" if is_web(node.uri) else "nonweb")
         reason = node.stored.get("reason")
-        return NewUrl(**self._address(node), state=state, reason=reason)
+        return NewUrl(
+            **self._address(node), state=state, reason=reason, size=node.stored.get("size")
+        )
 
     def _address(self, node: WrittenNode) -> Row:
         stated = {name: value for name, value in node.stored.items() if name in _ADDRESS}
@@ -209,6 +211,13 @@ class GxlSite:
         for page in range(len(self.nodes)):
             links = self._spool.get(self._links[page]) if page in self._links else []
             yield list(map(NewLink._make, links))
+
+    def loads(self) -> Iterator[list[NewLoad]]:
+        for node in self.nodes:
+            rows = [] if node.loads is None else self._spool.get(node.loads)
+            named = ((self._named(key, "LoadIDs"), rest) for key, *rest in rows)
+            urls = {url: rest for url, rest in named if isinstance(url, NewUrl)}
+            yield [NewLoad(url, tag, href, via or None) for url, (tag, href, via) in urls.items()]
 
     def other_urls(self) -> list[tuple[NewUrl, Target | None]]:
         return self._urls

@@ -20,7 +20,8 @@ _BOOLEANS = {"true": True, "false": False}
 # Those of the schema graph, and what files written by hand may say in their place.
 _KNOWN = frozenset(
     """attributes category complete encoding fragment href index kernel leaderid link-type
-    linkstructuretype linktype metatags name nofollow order parentevidence parentheadings parentid
+    linkstructuretype linktype loadhrefs loadids loadtags loadvias
+    metatags name nofollow order parentevidence parentheadings parentid
     partids path redirectid region role rootid scope siblingorder site state tag text title
     tokenvector uri url via""".split()  # noqa: SIM905
 ) | {attribute_name(name).lower() for names in STORED_AS_IS.values() for name in names}

@@ -31,6 +31,7 @@ from logosdb.progress import Progress
 from logosdb.store.engine import Row, Run
 from logosdb.store.graph.details import read_details, read_reasons, read_redirects
 from logosdb.store.graph.links import StoredLink, read_links, read_target_anchors, read_urls
+from logosdb.store.graph.loads import StoredLoad, read_loads
 from logosdb.store.graph.pages import (
     Digest,
     NoContentError,
@@ -45,7 +46,7 @@ from logosdb.store.graph.rules import read_rules
 from logosdb.store.graph.segments import read_compounds, read_segments
 from logosdb.store.graph.sites import StoredSite
 from logosdb.urls import UrlKeys
-from logosdb_schema.gxl import STORED_AS_IS
+from logosdb_schema.gxl import LOADS, STORED_AS_IS
 from logosdb_schema.hypertext import FRAME_TAGS, Page, Site, Url
 
 _USUAL_KEY = UrlKeys()
@@ -107,7 +108,8 @@ class _HyperGraph:
 
     def _linked_only_in_private(self) -> set[int]:
         def targets(pages: list[StoredPage]) -> set[int]:
-            return {link.target_id for _, links in read_links(self._run, pages) for link in links}
+            linked = {it.target_id for _, links in read_links(self._run, pages) for it in links}
+            return linked | {it.target_id for _, of in read_loads(self._run, pages) for it in of}
 
         found = targets(list(self._private.values()))
         return found and found - targets([p for p in self._pages if p.id not in self._private])
@@ -124,16 +126,18 @@ class _HyperGraph:
             read_links(run, pages),
             read_contents(run, pages),
             read_segments(run, pages),
+            read_loads(run, pages),
             strict=True,
         )
         with tempfile.TemporaryFile() as rels:  # they follow the nodes, as in the paper
-            for done, ((page, stored), (_, whole), (_, cut)) in enumerate(each, 1):
+            for done, ((page, stored), (_, whole), (_, cut), (_, loads)) in enumerate(each, 1):
                 number, links = self._numbers[page.id], self._public(page, stored)
                 content, segments = (
                     (Digest([], []), []) if page.id in self._private else (whole, cut)
                 )
                 digest, dom_graph = content_of(run, page, content, number, dom=dom)
-                parts = [self._open_page(page), digest, *self._anchor_graph(page, links)]
+                parts = [self._open_page(page), self._loads(page, loads), digest]
+                parts += [*self._anchor_graph(page, links)]
                 parts += [*segment_graph(segments, number), *dom_graph, "</node>\n"]
                 stream.write("".join(parts).encode())
                 outward = (self._rel(page, link) for link in links if link.type != "inside")
@@ -170,6 +174,13 @@ class _HyperGraph:
             + self._place(page)
             + "\n"
         )
+
+    def _loads(self, page: StoredPage, loads: list[StoredLoad]) -> str:
+        if page.id in self._private or not loads:
+            return ""
+        rows = [(self._ids[it.target_id], it.tag, it.href, it.via or "") for it in loads]
+        columns = zip(LOADS, zip(*rows, strict=True), strict=True)
+        return "".join(attr(name, value(list(column))) for name, column in columns) + "\n"
 
     def _place(self, page: StoredPage) -> str:
         """What the kernel links do not tell of a page's place."""

@@ -26,6 +26,8 @@ class Catalog(ABC):
         self.refused: dict[str, str] = {}
         """By URL, why a candidate is no page after all."""
         self._numbers: dict[str, int] = {}
+        self._documents: dict[str, Document] = {}
+        """By the URL of each target that `locate` gave, what stands there."""
 
     def accept(self, page: Document) -> None:
         self._numbers[page.url] = len(self.pages)
@@ -47,6 +49,11 @@ class Catalog(ABC):
     @abstractmethod
     def locate(self, url: str) -> Destination:
         """Where a link to an http or https URL ends."""
+
+    def file_at(self, url: str) -> tuple[Target, Document | None]:
+        """Where a request for a file ends, and what the source has of it."""
+        target = self.locate(url).target
+        return target, self._documents.get(target.url) if isinstance(target, NewUrl) else None
 
     def base_of(self, page: Document) -> str:
         """The URL against which the page's links are resolved."""

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from dataclasses import replace
 from urllib.parse import unquote_to_bytes
 
 from logosdb.ingest.catalogs.catalog import Catalog, Destination
@@ -86,7 +87,8 @@ class FolderCatalog(Catalog):
         if files:
             reason = files[0].reason or self.refused.get(files[0].url)
             state = "unvisited" if files[0].kind is Kind.UNVISITED else "resource"
-            return Destination(self.no_page(url, state, reason))
+            self._documents[url] = files[0]
+            return Destination(replace(self.no_page(url, state, reason), size=files[0].size))
         if is_hidden(remainder):
             return Destination(self.no_page(url, "unvisited", "hidden"))
         state = "unvisited" if self.site.partial else "broken"

@@ -75,6 +75,20 @@ class WebCatalog(Catalog):
             step = next((page for d in chain if (page := self._page(d.url)) is not None), step)
         return Destination(step, bool(chain), fragment)
 
+    def file_at(self, url: str) -> tuple[Target, Document | None]:
+        """A site's files may lie out of its scope, as `/static/` does for `/docs/`."""
+        target, document = super().file_at(url)
+        passed: list[Document] = []
+        while isinstance(target, NewUrl) and target.state == "outside":
+            known = self.site.files_elsewhere.get(target.url)
+            if known is None or known in passed:
+                break
+            if not known.location:
+                return self._url(known.url, _STATES.get(known.kind, "resource"), known), known
+            passed.append(known)
+            target, document = super().file_at(known.location.partition("#")[0])
+        return target, document
+
     def _after_loop(
         self, chain: list[Document], again: Document, fragment: str | None
     ) -> Destination:
@@ -115,8 +129,10 @@ class WebCatalog(Catalog):
     def _url(self, url: str, state: str, document: Document | None) -> NewUrl:
         if document is None:
             return self.no_page(url, state)
+        self._documents[url] = document
         return replace(
             self.no_page(url, state, document.reason or self.refused.get(document.url)),
+            size=document.size,
             http_status=document.status,
             content_type=document.content_type,
             fetched_at=document.fetched_at,

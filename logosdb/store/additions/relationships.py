@@ -8,15 +8,15 @@ from logosdb.store.engine import Run
 from logosdb_schema.base import Node, Relationship
 from logosdb_schema.content import HasPart
 from logosdb_schema.graph import RELATIONSHIPS
-from logosdb_schema.hypertext import LinksTo, ParentOf, PointsTo, RedirectsTo
+from logosdb_schema.hypertext import LinksTo, Loads, ParentOf, PointsTo, RedirectsTo
 
 Kinds = Collection[type[Node] | type[Relationship]]
 # A relationship is known by its end, which has no other of its type; but these by their start,
 _BY_START = (LinksTo, PointsTo, RedirectsTo, ParentOf, HasPart)
-# and these also by the page at their end.
-BY_BOTH = (ParentOf, HasPart)
+# and these also by the page at their other end.
+BY_BOTH = (ParentOf, HasPart, Loads)
 # A user's relationship of these types lacks this property.
-_MARKS: dict[type[Relationship], str] = {LinksTo: "first", ParentOf: "order"}
+_MARKS: dict[type[Relationship], str] = {LinksTo: "first", Loads: "order", ParentOf: "order"}
 
 
 def relationships_among(kinds: Kinds) -> list[type[Relationship]]:

@@ -25,11 +25,13 @@ def delete_copy(store: Store, site_id: int) -> None:
     """Links, then what hangs on the pages, each from the newest to the oldest."""
     run, (pages, nodes) = store.run, store.engine.deletes_at_once
     page_ids = _ids_below(run, "LogosSite", [site_id], "HAS_PAGE", "LogosPage")
-    for batch in batches(page_ids, pages):
-        run(
-            "UNWIND $ids AS id MATCH (p:LogosPage {id: id}) MATCH (p)-[l:LINKS_TO]->() DELETE l",
-            ids=batch,
-        )
+    for name in ("LOADS", "LINKS_TO"):
+        for batch in batches(page_ids, pages):
+            run(
+                "UNWIND $ids AS id MATCH (p:LogosPage {id: id})"
+                f" MATCH (p)-[l:{name}]->() DELETE l",
+                ids=batch,
+            )
     for batch in batches(page_ids, PAGES):
         # Last to first, so that the root is there to be found until the rest is gone.
         for ids in batches(chain.from_iterable(map(reversed, subgraph_ids(run, batch))), ROWS * 4):

@@ -41,6 +41,14 @@ class NewPage(Address):
 class NewUrl(Address):
     state: str
     reason: str | None = None
+    size: int | None = None
+
+
+class NewLoad(NamedTuple):
+    target: NewUrl
+    tag: str
+    href: str
+    via: str | None
 
 
 Target = int | NewUrl

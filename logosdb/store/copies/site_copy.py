@@ -5,7 +5,8 @@ from contextlib import contextmanager
 from itertools import chain
 
 from logosdb.store.batches import batches
-from logosdb.store.copies.rows import Address, NewLink, NewPage, NewUrl, Target
+from logosdb.store.bulk import as_columns
+from logosdb.store.copies.rows import Address, NewLink, NewLoad, NewPage, NewUrl, Target
 from logosdb.store.engine import Row
 from logosdb.store.link_rows import LinkRow, LinkRows, TargetAnchor
 from logosdb.store.store import Store
@@ -50,6 +51,18 @@ class SiteCopy:
                 self._add_links_of(source, links)
                 if self._rows.count_links() >= self._writer.links_at_once:
                     self._send()
+
+    def add_loads(self, loads_by_page: Iterable[list[NewLoad]]) -> None:
+        rows = (
+            (page, self._url_id(load.target), order, load.tag, load.href, load.via)
+            for page, loads in zip(self.page_ids, loads_by_page, strict=True)
+            for order, load in enumerate(loads)
+        )
+        engine, run = self._store.engine, self._store.run
+        for batch in batches(rows, self._writer.links_at_once):
+            with self._sending():  # their URLs
+                columns = as_columns(("start", "end", "order", "tag", "href", "via"), batch)
+            engine.add_relationships(run, "LogosPage", "LOADS", "LogosUrl", columns)
 
     def add_urls(self, urls: Iterable[tuple[NewUrl, Target | None]]) -> None:
         """URLs to store even if no link ends there, each with where it redirects."""
