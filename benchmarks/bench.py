@@ -16,6 +16,7 @@ class Bench:
     scrapy: str | None
     latency: float
     wrapper_sites: list[Path]
+    rendered_site: Path | None
 
     def logosdb(self, *arguments: object, db: str = "logos.db") -> Result:
         # `audit` ends with 3 where it has findings.

@@ -28,6 +28,7 @@ PARTS = {
     "linear": ("generated", "linearity"),
     "sites": ("generated", "many_sites"),
     "archive": ("archive", "beside_warcio"),
+    "render": ("render", "beside_one_tab"),
     "wrappers": ("wrappers", "beside_autoscraper"),
 }
 
@@ -46,6 +47,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--scrapy", type=folder, default=shutil.which("scrapy"), help="the path of its program")
     add("--latency", type=float, default=0, help="seconds for each reply in the crawl")
     add("--wrapper-sites", type=folder, nargs="+", default=[], help="see benchmarks/wrappers.py")
+    add("--rendered-site", type=folder, help="a folder with one shell, such as a docsify site")
     options = parser.parse_args()
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"there is no part {min(unknown)!r}")
@@ -59,6 +61,8 @@ def lack(part: str, bench: Bench) -> str | None:
         return "run scripts/fetch_manuals.sh, or give --manual"
     if part.endswith("neo4j") and not (shutil.which("java") and shutil.which("mvn")):
         return "install Java 17 and Maven"
+    if part == "render" and not bench.rendered_site:
+        return "give --rendered-site"
     if part == "wrappers" and not bench.wrapper_sites:
         return "give --wrapper-sites"
     return None

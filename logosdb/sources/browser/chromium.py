@@ -25,6 +25,14 @@ _CHANNELS = ("chrome", "msedge")
 _GET_PLAYWRIGHT = 'pip install "logosdb[render]"'
 _GET_CHROMIUM = "playwright install chromium"
 _CLOSING_SECONDS = 10.0
+_FEATURES_OFF = (
+    # Each costs a process, or a frame's setup, for every page or tab.
+    *("RenderDocument", "BackForwardCache", "SpareRendererForSitePerProcess", "InitialWebUI"),
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "WebUIReloadButton"),
+    # Playwright turns these off too, but only the last such flag counts.
+    *("HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "PaintHolding", "MediaRouter"),
+    *("OptimizationHints", "Translate", "DestroyProfileOnBrowserClose"),
+)
 _FLAGS = (
     # No name or address leads anywhere, so what is not intercepted fails: WebSockets, prefetches.
     "--host-resolver-rules=MAP * ~NOTFOUND",
@@ -34,6 +42,8 @@ _FLAGS = (
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--js-flags=--max-old-space-size=1024",
     "--disable-gpu",
+    "--disable-software-rasterizer",
+    f"--disable-features={','.join(_FEATURES_OFF)}",
 )
 
 
@@ -80,7 +90,6 @@ class Chromium:
         try:
             tab = self._idle.pop() if self._idle else await Tab.open(browser, self._cache)
             rendering = await tab.render(url, shell, self._wait_for)
-            await tab.clear()
         except (Error, TimeoutError) as error:
             if tab:
                 await tab.close()

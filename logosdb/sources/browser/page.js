@@ -7,6 +7,7 @@
   const MOST_SCROLL_STEPS = 60;
 
   const { setTimeout, clearTimeout, setInterval, requestAnimationFrame, requestIdleCallback } = window;
+  const { replaceState } = history;
   const now = performance.now.bind(performance);
   const pause = (ms) => new Promise((done) => setTimeout(done, ms));
   const frame = () => new Promise((done) => requestAnimationFrame(done));
@@ -149,10 +150,17 @@
     return text.length > most ? null : text;
   }
 
+  // Ends the page's work, and gives the tab the URL that is to be loaded next.
+  function leave(url) {
+    timers.forEach((_, id) => clearTimeout(id));
+    history.scrollRestoration = "manual";
+    replaceState.call(history, null, "", url);
+  }
+
   const has = (selector) => {
     for (const element of elements()) if (element.matches(selector)) return true;
     return false;
   };
-  const isRouter = () => heedsHistory || Boolean(window.onpopstate);
-  Object.defineProperty(window, "__logosdb", { value: Object.freeze({ rest, scroll, html, has, isRouter }) });
+  const place = () => [location.href, heedsHistory || Boolean(window.onpopstate)];
+  Object.defineProperty(window, "__logosdb", { value: Object.freeze({ rest, scroll, html, has, place, leave }) });
 })();

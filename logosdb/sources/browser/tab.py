@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import codecs
+import json
 import time
 from base64 import b64decode
 from contextlib import suppress
@@ -11,19 +12,20 @@ from dataclasses import dataclass, field
 from importlib.resources import files
 from typing import Any
 
-from playwright.async_api import Browser, BrowserContext, Error, Page, Route
+from playwright.async_api import Browser, BrowserContext, CDPSession, Error, Page, Route
 
 from logosdb.dom.limits import MAX_PAGE_BYTES, TOO_LARGE
 from logosdb.sources.browser.network import Cache, Refusal, Reply, Request
 from logosdb.sources.browser.renderings import Rendering, Shell
 from logosdb.sources.browser.shells import lacks_content
-from logosdb.urls import host_of, is_web, without_credentials
+from logosdb.urls import host_of, is_web, origin_of, without_credentials
 
 MAX_REQUESTS = 1_000
 MAX_SCROLLS = 50
 
 _SCRIPT = files(__package__).joinpath("page.js").read_text("utf-8")
 _NEEDED = ("script", "stylesheet", "fetch", "xhr")
+_BY_VALUE = {"returnByValue": True, "awaitPromise": True}
 _GAPS_ALLOWED = 40
 """A page's time grows by so many gaps between requests, and by some for each of its scripts."""
 _GAPS_FOR_A_SCRIPT = 2
@@ -62,7 +64,10 @@ class _Load:
 class Tab:
     """It has a profile of its own, and so a process whose end touches no other tab."""
 
-    def __init__(self, context: BrowserContext, page: Page, cache: Cache) -> None:
+    def __init__(
+        self, context: BrowserContext, page: Page, session: CDPSession, cache: Cache
+    ) -> None:
+        self._session = session
         self._context, self._page, self._cache = context, page, cache
         self._load: _Load | None = None
 
@@ -70,16 +75,19 @@ class Tab:
     async def open(cls, browser: Browser, cache: Cache) -> Tab:
         context = await browser.new_context(
             viewport={"width": 1280, "height": 1024},
+            device_scale_factor=0.125,  # nobody looks at what is painted
             accept_downloads=False,
             service_workers="block",
             reduced_motion="reduce",
         )
         context.set_default_timeout(0)
         await context.add_init_script(_SCRIPT)
-        tab = cls(context, page := await context.new_page(), cache)
+        page = await context.new_page()
+        session = await context.new_cdp_session(page)
+        tab = cls(context, page, session, cache)
+        page.on("crash", lambda _: tab.close())
         await context.route("**/*", tab._route)
         page.on("pageerror", tab._note_error)
-        session = await context.new_cdp_session(page)
         session.on("Network.requestWillBeSent", tab._note_request)
         for event in ("responseReceived", "loadingFinished", "loadingFailed"):
             session.on(f"Network.{event}", tab._note_reply)
@@ -97,14 +105,12 @@ class Tab:
         self._load = load = _Load(shell, Rendering(url), deadline)
         try:
             async with asyncio.timeout(load.time_left + _LAST_WORD_SECONDS):
-                await self._page.goto(url, wait_until="commit")
+                await self._go_to(load, url)
             await self._await_content(load, wait_for)
             # Before scrolling, which many pages note in their URL.
-            load.result.url, load.result.is_router = await self._ask(
-                load, "[location.href, __logosdb.isRouter()]"
-            )
+            load.result.url, load.result.is_router = await self._ask(load, "place")
             for _ in range(MAX_SCROLLS):
-                if load.time_left <= 0 or not await self._ask(load, "__logosdb.scroll()"):
+                if load.time_left <= 0 or not await self._ask(load, "scroll"):
                     break
                 await self._rest(load)
                 load.result.body = None
@@ -115,14 +121,18 @@ class Tab:
             for answer in load.answers:
                 answer.cancel()
 
-    async def clear(self) -> None:
-        """Leave the page, so that the next begins anew though only its route may differ."""
-        await asyncio.wait_for(self._page.goto("about:blank"), _LAST_WORD_SECONDS)
+    async def _go_to(self, load: _Load, url: str) -> None:
+        """A reload keeps the process, and begins anew even where only the route differs."""
+        if is_web(self._page.url) and origin_of(self._page.url) == origin_of(url):
+            await self._ask(load, "leave", url)
+            await self._page.reload(wait_until="commit")
+        else:
+            await self._page.goto(url, wait_until="commit")
 
     async def _await_content(self, load: _Load, wait_for: str | None) -> None:
         quiet_since = None
         while load.time_left > 0:
-            if wait_for and await self._ask(load, "it => __logosdb.has(it)", wait_for):
+            if wait_for and await self._ask(load, "has", wait_for):
                 patience = _AFTER_SELECTOR_SECONDS + _GAPS_ALLOWED * self._cache.network.gap
                 load.deadline = min(load.deadline, time.monotonic() + patience)
                 await self._rest(load)
@@ -160,22 +170,26 @@ class Tab:
                 return False, True
             await asyncio.sleep(_POLL_SECONDS)
         before = load.requests
-        state = await self._ask(load, "ms => __logosdb.rest(ms)", _LOOK_SECONDS * 1000)
+        state = await self._ask(load, "rest", _LOOK_SECONDS * 1000)
         is_idle = load.requests == before and not load.awaited - self._cache.endless
         return state["isQuiet"] and is_idle, state["hasTimers"]
 
     async def _html(self, load: _Load) -> bytes | None:
         """With a byte order mark, which overrules the encoding that the page declares."""
-        arguments = [load.left_for, MAX_PAGE_BYTES]
-        text = await self._ask(load, "it => __logosdb.html(...it)", arguments)
+        text = await self._ask(load, "html", load.left_for, MAX_PAGE_BYTES)
         if not isinstance(text, str):
             load.result.failure = f"its DOM is {TOO_LARGE}"
             return None
         return codecs.BOM_UTF8 + text.encode(errors="replace")
 
-    async def _ask(self, load: _Load, expression: str, argument: object = None) -> Any:
+    async def _ask(self, load: _Load, function: str, *arguments: object) -> Any:
+        """Call a function of page.js. `Page.evaluate` would first load a script of its own."""
+        call = {"expression": f"__logosdb.{function}(...{json.dumps(arguments)})"}
         async with asyncio.timeout(max(load.time_left, 0) + _LAST_WORD_SECONDS):
-            return await self._page.evaluate(expression, argument)
+            reply = await self._session.send("Runtime.evaluate", call | _BY_VALUE)
+        if "exceptionDetails" in reply:
+            raise Error(reply["exceptionDetails"]["text"])
+        return reply["result"].get("value")
 
     def _note_error(self, error: Error) -> None:
         if self._load and not self._load.result.error:
@@ -205,11 +219,14 @@ class Tab:
         if kind == "document":
             if not load.has_begun:
                 load.has_begun = True
+                load.announced.clear()
                 return Reply(200, {"content-type": load.shell.content_type}, load.shell.body)
             # A frame is a page of its own, and so is the one that a script goes on to.
             if asked.method == "GET" and asked.frame is self._page.main_frame:
                 load.left_for = asked.url
             return None
+        if not load.has_begun:
+            return None  # the page before
         if kind == "image":
             return Reply(200, {"content-type": "image/gif"}, _PIXEL)
         is_wanted = kind in _NEEDED and asked.method in ("GET", "HEAD", "POST")
