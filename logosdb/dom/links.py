@@ -11,6 +11,7 @@ from logosdb.dom.charsets import python_codec
 from logosdb.dom.encodings import encoding_of
 from logosdb.dom.limits import MAX_PAGE_BYTES, TOO_LARGE, Deadline, count_nodes, parse_within_limit
 from logosdb.dom.link_elements import LINK_SELECTOR, base_url, link_address
+from logosdb.dom.profile import Profile, profile_of
 from logosdb.dom.tree import Source
 from logosdb.dom.xml_syntax import is_xml
 from logosdb.errors import PageLimitError
@@ -50,7 +51,7 @@ class ParsedPage:
     fragments: set[str]
     root: LexborNode
     nodes: int
-    canonical: str | None
+    profile: Profile
     base: str
 
 
@@ -68,9 +69,8 @@ def parse_page(
     codec = python_codec(source.encoding)
     base = base_url(root, url, codec) if _BASE_TAG.search(html) else url
     links = _links(root, base, codec, Deadline(len(body)))
-    declared = root.css_first("link[rel~=canonical i][href]")
-    canonical = resolve(declared.attributes["href"] or "", base, codec) if declared else None
-    return ParsedPage(source, title, links, fragments, root, nodes, canonical, base)
+    profile = profile_of(root, base, codec)
+    return ParsedPage(source, title, links, fragments, root, nodes, profile, base)
 
 
 def _make_link_texts_plain(root: LexborNode) -> None:

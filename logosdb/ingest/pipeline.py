@@ -18,6 +18,7 @@ from logosdb.ingest.catalogs.web import WebCatalog
 from logosdb.ingest.loaded_files import LoadedFiles
 from logosdb.ingest.routes import Routes
 from logosdb.parallel import ordered_map
+from logosdb.portable_urls import Publication
 from logosdb.progress import Progress
 from logosdb.skips import Skips
 from logosdb.sources.documents import Document, Kind, SiteSource
@@ -27,7 +28,15 @@ from logosdb.sources.mirror import MirrorSite
 from logosdb.spool import Spool
 from logosdb.store.copies.rows import NewLink, NewLoad, NewPage, NewUrl, Target
 from logosdb.store.graph.packed_bytes import pack, unpack
-from logosdb.urls import INDEX_FILES, UrlKeys, folder_of, resolve, split_route, without_index_file
+from logosdb.urls import (
+    INDEX_FILES,
+    UrlKeys,
+    folder_of,
+    is_web,
+    resolve,
+    split_route,
+    without_index_file,
+)
 
 _MANY_PAGES = 200
 _REASONS = {Kind.RESOURCE: "not HTML", Kind.REDIRECT: "redirect", Kind.UNVISITED: "not fetched"}
@@ -43,6 +52,8 @@ class ParsedSite:
         self._spool = spool
         self._routes = Routes(self.catalog)
         self._possible_aliases: list[tuple[Document, int]] = []
+        self._canonicals: list[tuple[str, str | None]] = []
+        self._related: set[str] = set()
         self._page_offsets: list[int] = []
         self._link_offsets: list[int] = []
         self._file_offsets: list[int] = []
@@ -60,7 +71,7 @@ class ParsedSite:
         """Take one of the candidates. One that could not be read is left as a resource."""
         if isinstance(facts, str):
             self.catalog.refused[document.url] = facts
-        elif self._names_another(document, facts.canonical):
+        elif self._names_another(document, facts.profile.canonical):
             self._possible_aliases.append((document, self._spool.put(facts)))
         else:
             self._accept(document, facts)
@@ -79,11 +90,13 @@ class ParsedSite:
         while waiting:
             # One that names another of these waits for that one's turn.
             chain = [waiting.pop(next(iter(waiting)))]
-            while (named := self.catalog.keys(self._spool.get(chain[-1][1]).canonical)) in waiting:
+            while (
+                named := self.catalog.keys(self._spool.get(chain[-1][1]).profile.canonical)
+            ) in waiting:
                 chain.append(waiting.pop(named))
             for document, place in reversed(chain):
                 facts: PageFacts = self._spool.get(place)
-                number = self._page_at(facts.canonical)
+                number = self._page_at(facts.profile.canonical)
                 if number is not None and _says_the_same(facts, self.page(number)):
                     self.catalog.accept_alias(document, number)
                 else:
@@ -108,7 +121,10 @@ class ParsedSite:
             served=pack(document.served()) if document.served else None,
             rendered=bool(document.served) or None,
             unrendered_reason=document.unrendered_reason,
+            **facts.profile._asdict() | {"markup": facts.profile.markup.packed()},
         )
+        self._canonicals.append((document.url, facts.profile.canonical))
+        self._related.update(link.url for link in facts.profile.markup.related)
         self._page_offsets.append(self._spool.put(page))
         self._link_offsets.append(self._spool.put(facts.links))
         self._file_offsets.append(self._spool.put(facts.files))
@@ -155,7 +171,14 @@ class ParsedSite:
         return page
 
     def other_urls(self) -> Iterable[tuple[NewUrl, Target | None]]:
-        return self.catalog.other_urls()
+        """With what `<link>` elements name in vain, of which no link tells."""
+        publication = Publication(self.source.scope, self._canonicals)
+        named = self._related | {canonical for _, canonical in self._canonicals if canonical}
+        for url in sorted(set(map(publication.local, filter(is_web, named)))):
+            target = self._routes.locate(url).target
+            if isinstance(target, NewUrl) and target.state == "broken":
+                yield target, None
+        yield from self.catalog.other_urls()
 
     def links(self) -> Generator[list[NewLink], None, None]:
         locate = lru_cache(maxsize=100_000)(self._routes.locate)

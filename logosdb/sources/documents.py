@@ -103,6 +103,8 @@ class SiteSource:
     """Of a folder's `_redirects`."""
     partial: bool = False
     """For a folder: a file that is not there is unvisited, not broken."""
+    listed: list[str] = field(default_factory=list)
+    """For a folder: the URLs that its sitemaps list."""
     redirects_elsewhere: Mapping[str, Document] = field(default_factory=dict)
     """Redirects by URL that are out of scope, and may lead back into it."""
     files_elsewhere: Mapping[str, Document] = field(default_factory=dict)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from logosdb.dom.links import ParsedPage, parse_page
 from logosdb.dom.loads import Load, loads_of
+from logosdb.dom.profile import Profile
 from logosdb.errors import PageLimitError
 from logosdb.store.graph.packed_bytes import pack
 from logosdb.urls import is_web, resolve, split_route, without_credentials, without_fragment
@@ -32,7 +33,7 @@ class PageFacts(NamedTuple):
     data: str
     tags: int
     """The nodes of its tree."""
-    canonical: str | None
+    profile: Profile
     fragments: set[str]
     link_count: int
     links: bytes
@@ -49,7 +50,7 @@ def facts_of(page: ParsedPage) -> PageFacts:
         is_xml=source.is_xml,
         data=pack(source.body),
         tags=page.nodes,
-        canonical=page.canonical,
+        profile=page.profile,
         fragments=page.fragments,
         link_count=len(page.links),
         links=pickle.dumps(list(map(tuple, page.links))),
@@ -74,6 +75,8 @@ def loaded_files(loads: Iterable[Load], base: str) -> list[LoadedFile]:
 def targets(page: ParsedPage) -> list[str]:
     """The web URLs that a page links to, each once, with the routes that its links name."""
     urls = dict.fromkeys(link.url for link in page.links)
+    if page.profile.canonical:  # or nothing could tell that it is missing
+        urls[page.profile.canonical.partition("#")[0]] = None
     routes = dict.fromkeys(
         split_route(f"{link.url}#{link.fragment}")[0]
         for link in page.links

@@ -18,6 +18,7 @@ from logosdb.sources.archive import is_archive
 from logosdb.sources.browser.shells import pages_to_render
 from logosdb.sources.crawl.patterns import Patterns
 from logosdb.sources.documents import EXCLUDED, SERVER_CODE, Document, Kind, Reading, SiteSource
+from logosdb.sources.folder_sitemaps import listed_urls
 from logosdb.sources.mirror import File, MirrorSite, read_mirror
 from logosdb.sources.options import SourceOptions
 from logosdb.sources.static_host import read_rules, sub_path
@@ -134,6 +135,7 @@ def _read_plain(
     scope = Scope(options.scope or base_url)
     source = printable_path(str(top))
     site = SiteSource(name, source, scope, [], base_url=base_url, partial=options.partial)
+    site.listed = listed_urls(files, base_url)
     site.host_rules = read_rules(files, origin_of(base_url))
     for file in files:
         if file.document.url in scope:

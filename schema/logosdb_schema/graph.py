@@ -8,7 +8,7 @@ FORMAT_VERSION = 2
 NEW_PROPERTIES: dict[int, dict[type[Node] | type[Relationship], tuple[str, ...]]] = {
     2: {
         hypertext.Site: ("ingest_record",),
-        hypertext.Page: ("stale_reason", "rendered", "unrendered_reason"),
+        hypertext.Page: ("stale_reason", "rendered", "unrendered_reason", *hypertext.PAGE_FACTS),
         hypertext.Url: ("size",),
         hypertext.LinksTo: ("nofollow",),
         hypertext.ParentOf: ("headings",),

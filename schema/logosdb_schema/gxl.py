@@ -3,7 +3,7 @@
 from logosdb_schema.base import Declared
 from logosdb_schema.content import Segment
 from logosdb_schema.grammar import RULE_PROPERTIES, Rule
-from logosdb_schema.hypertext import Page, Site, Url
+from logosdb_schema.hypertext import PAGE_FACTS, Page, Site, Url
 from logosdb_schema.measures import Measured
 
 SCHEMA_FILE = "logosdb-schema.gxl"
@@ -26,6 +26,7 @@ STORED_AS_IS: dict[type[Declared], tuple[str, ...]] = {
         "stale_reason",
         "rendered",
         "unrendered_reason",
+        *PAGE_FACTS,
         "categories",
         *Measured.model_fields,
     ),

@@ -9,6 +9,7 @@ UrlState = Literal["nonweb", "broken", "outside", "resource", "unvisited"]
 LinkType = Literal["kernel", "up", "down", "across", "inside", "orphan", UrlState]
 LINK_TYPES: tuple[LinkType, ...] = get_args(LinkType)
 Region = Literal["content", "navigation", "breadcrumb", "header", "footer", "sidebar"]
+PAGE_FACTS = ("description", "canonical", "robots", "language", "word_count")
 FRAME_TAGS = ("frame", "iframe")
 
 
@@ -43,6 +44,11 @@ class Page(Measured, Address):
 
     path: str = described("Unique in its site, and the same from one ingest to the next.")
     title: str | None = described("The text of its `<title>`.")
+    description: str | None = described("The `content` of its description `<meta>`.")
+    canonical: str | None = described("The URL that its `<link rel=canonical>` names.")
+    robots: str | None = described("The `content` of its robots `<meta>`, in lower case.")
+    language: str | None = described("The `lang` of its `html` element.")
+    word_count: int | None = described("The words in its body, with those of the template.")
     depth: int | None = described("Its least number of clicks from the root; null if unreached.")
     level: int | None = described("Its depth in the kernel; null if unreached.")
     has_dom: bool = described("Whether its DOM subgraph is stored.")
@@ -81,6 +87,7 @@ class Source(Node):
     encoding: str = private("The WHATWG name of the encoding that was settled on.")
     is_xml: bool = private("Whether a browser would read it as XML.")
     served: str | None = private("The bytes as served, where `data` is a rendered DOM.")
+    markup: str | None = private("What an audit needs of it, as JSON; null if that is unread.")
 
 
 class Anchor(Node):

@@ -23,11 +23,21 @@ class FolderCatalog(Catalog):
     def __init__(self, site: SiteSource, keys: UrlKeys, base_url: str) -> None:
         super().__init__(site, keys)
         self._folder = Scope(base_url)
+        self._listed = set(site.listed)
         self._files = {document.path: document for document in site.documents}
         self._steps: dict[str, Target] = {}
 
     def candidates(self) -> list[Document]:
-        return sorted((d for d in self.site.documents if d.kind is Kind.PAGE), key=self.path_of)
+        listed = {file.url for url in self.site.listed for file in self._files_at(url)[:1]}
+        pages = sorted((d for d in self.site.documents if d.kind is Kind.PAGE), key=self.path_of)
+        return [replace(page, in_sitemap=True) if page.url in listed else page for page in pages]
+
+    def no_page(self, url: str, state: str, reason: str | None = None) -> NewUrl:
+        return replace(super().no_page(url, state, reason), in_sitemap=url in self._listed)
+
+    def _files_at(self, url: str) -> list[Document]:
+        names = file_names(self._folder.remainder(url) or "")
+        return [self._files[name] for name in names if name in self._files]
 
     def path_of(self, page: Document) -> str:
         return page.path or ""
@@ -72,7 +82,10 @@ class FolderCatalog(Catalog):
         return self.no_page(url, "redirect", REDIRECTS_FILE)
 
     def other_urls(self) -> Iterator[tuple[NewUrl, Target | None]]:
-        return ((self._redirect(url), end) for url, end in self._steps.items())
+        for url in self.site.listed:
+            if isinstance(target := self.locate(url).target, NewUrl):
+                yield target, None
+        yield from ((self._redirect(url), end) for url, end in self._steps.items())
 
     def _file_at(self, url: str) -> Destination:
         if url not in self.site.scope:
@@ -80,7 +93,7 @@ class FolderCatalog(Catalog):
         remainder = self._folder.remainder(url)
         if remainder is None:
             return Destination(self.no_page(url, "unvisited", "not in the folder"))
-        files = [self._files[name] for name in file_names(remainder) if name in self._files]
+        files = self._files_at(url)
         for file in files:
             if file.url in self._numbers:
                 return Destination(self._numbers[file.url])

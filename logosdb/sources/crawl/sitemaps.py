@@ -94,7 +94,7 @@ def _take_entries(visit: Visit, body: bytes, scope: Scope, listing: Listing) -> 
     """Add a sitemap's pages to `listing`, and give the sitemaps that it names."""
     sitemaps: list[str] = []
     try:
-        for text, is_sitemap in _entries(body):
+        for text, is_sitemap in entries(body):
             url = _url(text, visit.url)
             if url and is_sitemap and len(sitemaps) <= MAX_SITEMAPS:
                 sitemaps.append(url)
@@ -115,7 +115,7 @@ def _url(text: str, base: str) -> str | None:
     return without_credentials(without_fragment(url)) if url and is_web(url) else None
 
 
-def _entries(body: bytes) -> Iterator[tuple[str, bool]]:
+def entries(body: bytes) -> Iterator[tuple[str, bool]]:
     """Each address, and whether it is another sitemap's. `ValueError` for what is no sitemap."""
     if body.startswith((b"\xff\xfe", b"\xfe\xff")):
         text = body.decode("utf-16", "replace").lstrip()

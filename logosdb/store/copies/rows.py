@@ -30,6 +30,12 @@ class NewPage(Address):
     """Packed like `data`, where that is the DOM that a browser built."""
     rendered: bool | None = None
     unrendered_reason: str | None = None
+    description: str | None = None
+    canonical: str | None = None
+    robots: str | None = None
+    language: str | None = None
+    word_count: int | None = None
+    markup: str | None = None
 
     def source(self) -> Source | None:
         """None for a page from GXL that came without its content."""

@@ -1,0 +1,152 @@
+"""What a page says about itself, and what else an audit needs, read in the ingest's one parse."""
+
+import json
+import re
+from array import array
+from base64 import b64decode, b64encode
+from collections.abc import Iterator
+from typing import NamedTuple, NoReturn, Self
+from zlib import crc32
+
+from selectolax.lexbor import LexborNode
+
+from logosdb.urls import resolve
+
+_LONGEST_VALUE = 2_000
+_MOST_LISTED = 500
+_MOST_CLAUSES = 400
+_SHORTEST_CLAUSE = 12
+_FEW_WORDS = 60
+_NO_TARGET = re.compile(r"canonical|stylesheet|icon|pre(load|connect)|dns-prefetch")
+# Chinese and Japanese have no spaces, so each of their characters counts.
+_WORD = re.compile(r"[\u3041-\u9fff]|\w[^\s\u3041-\u9fff]*")
+_GOES_ELSEWHERE = re.compile(r"\blocation(?:\.href)?\s*=[^=]|\blocation\.(?:replace|assign)\s*\(")
+_WRAPPING = re.compile(r"^(?://|/\*)?\s*<!\[CDATA\[(?:\s*\*/)?|(?://|/\*) ?\]\]>(?: ?\*/)?$")
+
+
+class Related(NamedTuple):
+    """A `<link>` to another document."""
+
+    rel: str
+    href: str
+    url: str
+    hreflang: str
+
+
+class Markup(NamedTuple):
+    h1: int
+    without_alt: list[str]
+    """The `src` of each such image."""
+    related: list[Related]
+    json_ld_faults: list[tuple[str, int, int]]
+    """Each with the place of its script among those of its type, and the line in that script."""
+    redirects: bool
+    """Whether it says next to nothing, and a script of it sets the location."""
+    clauses: str
+    """Checksums of its longest clauses, by which pages that may be copies are found."""
+
+    def checksums(self) -> list[int]:
+        return array("I", b64decode(self.clauses)).tolist()
+
+    def packed(self) -> str:
+        return json.dumps(self, separators=(",", ":"))
+
+    @classmethod
+    def unpacked(cls, text: str) -> Self:
+        markup = cls._make(json.loads(text))
+        return markup._replace(related=list(map(Related._make, markup.related)))
+
+
+class Profile(NamedTuple):
+    description: str | None
+    canonical: str | None
+    robots: str | None
+    language: str | None
+    word_count: int
+    markup: Markup
+
+    @property
+    def is_noindex(self) -> bool:
+        return not {"noindex", "none"}.isdisjoint(re.split(r"[\s,]+", self.robots or ""))
+
+
+def profile_of(root: LexborNode, base: str, codec: str) -> Profile:
+    text = _text(root)
+    words = len(_WORD.findall(text))
+    declared = root.css_first("link[rel~=canonical i][href]")
+    scripts = root.css("script:not([src])") if words < _FEW_WORDS else []
+    images = "img:not([alt], [aria-label], [aria-hidden=true], [role=presentation], [role=none])"
+    return Profile(
+        description=next(_contents(root, "description"), None),
+        canonical=resolve(declared.attributes["href"] or "", base, codec) if declared else None,
+        robots=", ".join(_contents(root, "robots")).lower()[:_LONGEST_VALUE] or None,
+        language=_value(root, "lang") or _value(root, "xml:lang") or None,
+        word_count=words,
+        markup=Markup(
+            h1=len(root.css("h1")),
+            without_alt=[_value(image, "src") for image in root.css(images)[:_MOST_LISTED]],
+            related=list(_related(root, base, codec)),
+            json_ld_faults=list(_json_ld_faults(root))[:_MOST_LISTED],
+            redirects=words < _FEW_WORDS
+            and root.css_first("a[href] ~ a[href], nav, li a") is None
+            and any(_GOES_ELSEWHERE.search(script.text()) for script in scripts),
+            clauses=_clauses(text),
+        ),
+    )
+
+
+def _value(node: LexborNode, name: str) -> str:
+    return " ".join((node.attributes.get(name) or "")[:_LONGEST_VALUE].split())
+
+
+def _contents(root: LexborNode, name: str) -> Iterator[str]:
+    return filter(None, (_value(meta, "content") for meta in root.css(f"meta[name={name} i]")))
+
+
+def _text(root: LexborNode) -> str:
+    """The body's, a line for each node. Scripts are cut from it, as the tree must keep them."""
+    if (body := root.css_first("body")) is None:
+        return ""
+    text, kept, start = body.text(separator="\n"), [], 0
+    for node in body.css("script, style"):
+        if (code := node.text(separator="\n").strip()) and (found := text.find(code, start)) >= 0:
+            kept.append(text[start:found])
+            start = found + len(code)
+    return "".join([*kept, text[start:]])
+
+
+def _clauses(text: str) -> str:
+    parts = set(text.replace(".", "\n").replace(",", "\n").split("\n"))
+    clauses = sorted({it for it in map(str.strip, parts) if len(it) >= _SHORTEST_CLAUSE})
+    longest = sorted(clauses, key=len)[-_MOST_CLAUSES:]
+    return b64encode(array("I", (crc32(it.encode(errors="replace")) for it in longest))).decode()
+
+
+def _related(root: LexborNode, base: str, codec: str) -> Iterator[Related]:
+    for link in root.css("link[href]")[:_MOST_LISTED]:
+        rel, href = (_value(link, "rel") or _value(link, "rev")).lower(), _value(link, "href")
+        if rel and not _NO_TARGET.search(rel) and (url := resolve(href, base, codec)):
+            yield Related(rel, href, url.partition("#")[0], _value(link, "hreflang"))
+
+
+def _json_ld_faults(root: LexborNode) -> Iterator[tuple[str, int, int]]:
+    for place, script in enumerate(root.css('script[type="application/ld+json" i]')):
+        code = script.text()
+        blank_lines = code[: len(code) - len(code.lstrip())].count("\n")
+        try:
+            code = _WRAPPING.sub("", code.strip())
+            data = json.loads(code, parse_constant=_refuse, parse_int=float)
+        except json.JSONDecodeError as error:
+            yield f"no JSON: {error.msg.removesuffix(' at')}", place, blank_lines + error.lineno - 1
+        except RecursionError:
+            yield "nested too deeply", place, 0
+        else:
+            items = data if isinstance(data, list) else [data]
+            if not all(isinstance(item, dict) for item in items):
+                yield "neither an object nor a list of objects", place, 0
+            elif any(item and "@context" not in item for item in items):
+                yield "no @context", place, 0
+
+
+def _refuse(constant: str) -> NoReturn:
+    raise json.JSONDecodeError(f"{constant} is no value", "", 0)
