@@ -140,6 +140,8 @@ class NewSites:
             root = self._root(site.name, site, site.root, settings)
             kernel = settings.of_source().kernel or site.kernel
             if (root, kernel) != (site.root, site.kernel):
+                if not all(node.dom_nodes for node in site.nodes):  # `logical` needs content
+                    kernel = settings.of_source().kernel or "bfs"
                 site.forget_kernel()
             self.sites.append(
                 NewSite(

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from logosdb.operations.categories import refresh_compounds
 from logosdb.operations.context import Context, Names
+from logosdb.store.graph.pages import without_content
 from logosdb.store.graph.sites import read_stats
 from logosdb_schema.content import Compound
 from logosdb_schema.hypertext import ParentOf
@@ -27,7 +28,8 @@ def derive(
                 finder = context.finder(name)
                 site, page_ids = finder.site, [page.id for page in finder.pages]
                 top = finder.root if root is None else finder.find(root)
-                kind = kernel or (site.kernel if site.kernel in KERNELS else "bfs")
+                can_stay = site.kernel in KERNELS and not without_content(context.run, finder.pages)
+                kind = kernel or (site.kernel if can_stay else "bfs")
                 with context.changing(site, [ParentOf, Compound]) as run:
                     clear_kernel(run, page_ids)
                     derive(run, site.id, page_ids, top.id, context.progress, kernel=kind)

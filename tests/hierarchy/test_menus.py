@@ -142,8 +142,9 @@ def test_further_pages_of_a_list_stand_below_its_first(db, make_site, first, fur
     assert max(row["level"] for row in tree) == 3
 
 
-def test_numbered_chapters_are_no_list(db, make_site):
-    paths = [f"chapter-{number}.html" for number in range(1, 5)]
+@pytest.mark.parametrize("first", ["chapter-1.html", "chapter.html"])
+def test_numbered_chapters_are_no_list(db, make_site, first):
+    paths = [first, *(f"chapter-{number}.html" for number in range(2, 5))]
     files = series(paths)
     files["index.html"] = "".join(f'<li><a href="{path}">Chapter</a>' for path in paths)
     tree = db.ingest(make_site(files)).tree()

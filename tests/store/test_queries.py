@@ -33,6 +33,7 @@ def test_nodes_relationships_and_paths_read_alike(db):
     url = {"state": "broken", "reason": "no such file", "url": missing, "key": missing}
     assert row["u"] == [{"u": {"labels": ["Url"], "properties": address | url}}]
     link = {"first": True, "order": 0, "tag": "a", "text": "link", "type": "broken"}
+    link |= {"nofollow": False, "region": "content"}
     assert row["l"] == {"type": "LINKS_TO", "properties": link}
     assert row["path"] == {"nodes": [row["p"], row["u"][0]["u"]], "relationships": [row["l"]]}
 

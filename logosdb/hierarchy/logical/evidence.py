@@ -248,13 +248,15 @@ class ParentEvidence:
         return self._in_templates[page] >= max(2, _MOST * (self._templated - 1))
 
     def parents(self, parent: int, children: Iterable[int]) -> dict[int, Parent]:
-        """Each child's link is the menu's, unless the content lists more of them."""
+        """Each child's link is the menu's, unless the content lists it among more of them."""
         candidates = {child: self.candidates[parent][child] for child in children}
         in_menu = sum(candidate.menu_order is not None for candidate in candidates.values())
         by_menu = in_menu >= sum("listed" in candidate.said for candidate in candidates.values())
         links = {
             child: it.menu_order
-            if by_menu and it.menu_order is not None and not it.said & {"declared-down", "frame"}
+            if (by_menu or "listed" not in it.said)
+            and it.menu_order is not None
+            and not it.said & {"declared-down", "frame"}
             else it.order
             for child, it in candidates.items()
         }

@@ -29,6 +29,10 @@ def first_pages(
     page, as there is no `chapter.html` whose pager leads there.
     """
     numbered = {key: found for key, page in pages.items() if (found := _numbered(page.path))}
+    # `intro2.html` may be a chapter that follows `intro.html`. Then some page names it.
+    for mention in (each for shown in signs.values() for each in shown.mentions):
+        if mention.target in numbered and not (numbered[mention.target][2] or _turns(mention)):
+            del numbered[mention.target]
     further: dict[int, tuple[int, int]] = {}
     for first in nearest_first if numbered else ():
         if first in further:

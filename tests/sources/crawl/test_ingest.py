@@ -28,7 +28,7 @@ def test_the_postgresql_manual_has_its_folders_figures(serve, db, manuals, tmp_p
 def test_link_types_and_the_same_graph_from_the_warc(serve, cli, tmp_path):
     server, warc = serve(varied_site()), tmp_path / "a.warc.gz"
     flags = "--site", "mine", "--delay", 0, "--sitemaps", "--warc", warc
-    cli("ingest", f"{server.url}old/", *flags)
+    cli("ingest", f"{server.url}old/", *flags, "--kernel", "bfs")
 
     def graph():
         (site,) = cli.json("sites")
@@ -47,7 +47,7 @@ def test_link_types_and_the_same_graph_from_the_warc(serve, cli, tmp_path):
     assert {each["path"]: each["depth"] for each in pages} == depths
 
     cli("drop", "mine")
-    cli("ingest", warc)
+    cli("ingest", warc, "--kernel", "bfs")
     assert graph() == crawled
 
 
