@@ -61,7 +61,12 @@ def _base_href(root: LexborNode | Element) -> str | None:
 def _refresh_url(meta: LexborNode) -> str | None:
     if (attribute(meta, "http-equiv") or "").strip().lower() != "refresh":
         return None
-    found = _REFRESH.match(attribute(meta, "content") or "")
+    return refresh_address(attribute(meta, "content") or "")
+
+
+def refresh_address(content: str) -> str | None:
+    """Where a refresh `<meta>` or a `Refresh` header leads."""
+    found = _REFRESH.match(content)
     url = found[1].strip() if found else ""
     if url.startswith(("'", '"')):
         url = url[1:].partition(url[0])[0]

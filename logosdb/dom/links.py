@@ -11,6 +11,7 @@ from logosdb.dom.charsets import python_codec
 from logosdb.dom.encodings import encoding_of
 from logosdb.dom.limits import MAX_PAGE_BYTES, TOO_LARGE, Deadline, count_nodes, parse_within_limit
 from logosdb.dom.link_elements import LINK_SELECTOR, base_url, link_address
+from logosdb.dom.link_headers import Headers, refresh_header_address, says_nofollow
 from logosdb.dom.profile import Profile, profile_of
 from logosdb.dom.tree import Source
 from logosdb.dom.xml_syntax import is_xml
@@ -56,7 +57,11 @@ class ParsedPage:
 
 
 def parse_page(
-    body: bytes, url: str, content_type: str | None = None, path: str | None = None
+    body: bytes,
+    url: str,
+    content_type: str | None = None,
+    path: str | None = None,
+    headers: Headers = (),
 ) -> ParsedPage:
     """Raises `PageLimitError` for a page past a limit."""
     if len(body) > MAX_PAGE_BYTES:
@@ -68,7 +73,14 @@ def parse_page(
     _make_link_texts_plain(root)
     codec = python_codec(source.encoding)
     base = base_url(root, url, codec) if _BASE_TAG.search(html) else url
-    links = _links(root, base, codec, Deadline(len(body)))
+    follows_none = says_nofollow(headers) or any(
+        _NOFOLLOW.search(meta.attributes.get("content") or "")
+        for meta in root.css("meta[name=robots i], meta[name=logosdb i]")
+    )
+    links = _links(root, base, codec, follows_none, Deadline(len(body)))
+    if href := refresh_header_address(headers):
+        # Last, since it has no element, and the other links are paired with theirs by order.
+        links.append(Link("meta", href, "", *_url_and_fragment(href, url, "utf-8"), follows_none))
     profile = profile_of(root, base, codec)
     return ParsedPage(source, title, links, fragments, root, nodes, profile, base)
 
@@ -85,17 +97,15 @@ def _make_link_texts_plain(root: LexborNode) -> None:
             node.insert_after(" ")
 
 
-def _links(root: LexborNode, base: str, codec: str, deadline: Deadline) -> list[Link]:
+def _links(
+    root: LexborNode, base: str, codec: str, follows_none: bool, deadline: Deadline
+) -> list[Link]:
     folder = folder_of(base) if is_web(base) else base
     resolved: dict[str, tuple[str | None, str | None]] = {}
     links, characters = [], 0
     if len(found := root.css(LINK_SELECTOR)) > MAX_LINKS:
         raise PageLimitError(f"more than {MAX_LINKS:,} links")
     unfollowed = {node.mem_id for node in root.css("[rel~=nofollow i]")}
-    follows_none = any(
-        _NOFOLLOW.search(meta.attributes.get("content") or "")
-        for meta in root.css("meta[name=robots i], meta[name=logosdb i]")
-    )
     for node in found:
         deadline.check()  # a link's text holds that of all links within it
         tag = node.tag or ""

@@ -16,6 +16,7 @@ from logosdb.sources.crawl.login import is_login_page
 from logosdb.sources.documents import SERVER_CODE, Document, Kind, Reading, SiteSource
 from logosdb.sources.folder import is_loss, url_of_file
 from logosdb.sources.mirror import MirrorSite
+from logosdb.sources.replies import unpack_replies
 from logosdb.spool import Spool
 from logosdb.store.engine import Run
 from logosdb.store.graph.details import read_details
@@ -23,6 +24,7 @@ from logosdb.store.graph.pages import (
     StoredPage,
     read_pages,
     read_referrers,
+    read_replies,
     read_served,
     read_sources,
 )
@@ -216,6 +218,7 @@ class Comparison:
 
     def _copies(self, reasons: dict[int, str]) -> Iterator[Document]:
         replies = read_details(self._run, Page, reasons, _REPLY)
+        kept = {own: text for own, text, _ in read_replies(self._run, reasons)}
         served = {
             own: partial(self._spool.get, self._spool.put(body))
             for own, body in read_served(self._run, (self._pages[own] for own in reasons))
@@ -232,6 +235,7 @@ class Comparison:
                 in_sitemap=reply.get("in_sitemap", False),
                 stale_reason=reasons[page.id],
                 served=served.get(page.id),
+                replies=unpack_replies(kept.get(page.id)),
                 unrendered_reason=reply.get("unrendered_reason"),
                 is_route=page.id in served,
             )

@@ -25,6 +25,7 @@ from logosdb.sources.documents import Document, Kind, SiteSource
 from logosdb.sources.facts import PageFacts, Unparsed, read_facts
 from logosdb.sources.folder import is_loss
 from logosdb.sources.mirror import MirrorSite
+from logosdb.sources.replies import pack_replies
 from logosdb.spool import Spool
 from logosdb.store.copies.rows import NewLink, NewLoad, NewPage, NewUrl, Target
 from logosdb.store.graph.packed_bytes import pack, unpack
@@ -65,7 +66,13 @@ class ParsedSite:
             body = document.read()
         except OSError as error:
             return f"unreadable ({error.strerror})"
-        return Unparsed(body, self.catalog.base_of(document), document.content_type, document.path)
+        return Unparsed(
+            body,
+            self.catalog.base_of(document),
+            document.content_type,
+            document.path,
+            document.headers,
+        )
 
     def take(self, document: Document, facts: PageFacts | str) -> None:
         """Take one of the candidates. One that could not be read is left as a resource."""
@@ -118,6 +125,7 @@ class ParsedSite:
             encoding=facts.encoding,
             is_xml=facts.is_xml,
             stale_reason=document.stale_reason,
+            replies=pack_replies(document.replies),
             served=pack(document.served()) if document.served else None,
             rendered=bool(document.served) or None,
             unrendered_reason=document.unrendered_reason,

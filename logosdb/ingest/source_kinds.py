@@ -18,7 +18,8 @@ from logosdb.sources.documents import Reading
 from logosdb.sources.folder import folder_name, printable_path, read_folder
 from logosdb.sources.options import FIELDS, OPTIONS, SourceKind, SourceOptions, flag_of
 from logosdb.sources.url_list import common_folder, is_url_list, read_url_list
-from logosdb.store.graph.sites import MAX_SITE_NAME
+from logosdb.store.graph.pages import read_pages, read_replies
+from logosdb.store.graph.sites import MAX_SITE_NAME, StoredSite
 from logosdb.store.store import Store
 from logosdb.urls import web_url, without_credentials, without_secrets
 
@@ -60,12 +61,13 @@ class Sources:
         self,
         stack: ExitStack,
         store: Store,
-        before_crawl: Callable[[str, str], object],
+        before_crawl: Callable[[str, str], StoredSite | None],
         progress: Progress,
     ) -> Iterator[tuple[Reading, Settings]]:
         """Local sources come first, so that a fault in one costs no crawl.
 
-        `before_crawl` is given each crawl's site name and source, before any request.
+        `before_crawl` is given each crawl's site name and source, before any request. It
+        returns the site's stored copy.
         """
         for folder in self.folders:
             origin = printable_path(str(folder.resolve()))
@@ -81,12 +83,11 @@ class Sources:
             archives = read_archives(self.archives, settings.of_source(), progress)
             yield stack.enter_context(archives), settings
         crawls = [(start, self._of_crawl(store, start.urls[0])) for start in self.starts]
-        for start, settings in crawls:
-            before_crawl(site_name(start.urls[0], settings.of_source()), settings.origin)
+        olds = [before_crawl(site_name(s.urls[0], it.of_source()), it.origin) for s, it in crawls]
         has_any, failures = False, []
-        for start, settings in crawls:
+        for (start, settings), old in zip(crawls, olds, strict=True):
             try:
-                yield _crawl(stack, start, settings, store, progress), settings
+                yield _crawl(stack, start, settings, store, old, progress), settings
                 has_any = True
             except SourceError as error:
                 if not start.is_listed:  # in a list, one dead site is no reason to store none
@@ -101,7 +102,12 @@ class Sources:
 
 
 def _crawl(
-    stack: ExitStack, start: Start, settings: Settings, store: Store, progress: Progress
+    stack: ExitStack,
+    start: Start,
+    settings: Settings,
+    store: Store,
+    old: StoredSite | None,
+    progress: Progress,
 ) -> Reading:
     """Of a list, the first URL that gives a page is the root."""
     from logosdb.sources.crawl import read_crawl
@@ -113,8 +119,8 @@ def _crawl(
     errors = []
     for url in start.urls[:_TRIED_ROOTS]:
         try:
-            folder = store.engine.state_folder
-            reading = stack.enter_context(read_crawl(url, options, crawl, folder, progress))
+            folder, stored = store.engine.state_folder, _stored_replies(store, old)
+            reading = stack.enter_context(read_crawl(url, options, crawl, folder, progress, stored))
         except SourceError as error:
             errors.append(error)
             continue
@@ -122,6 +128,11 @@ def _crawl(
             site.source = settings.origin
         return reading
     raise errors[0]
+
+
+def _stored_replies(store: Store, site: StoredSite | None) -> Iterator[tuple[str, str]]:
+    ids = [page.id for page in read_pages(store.run, site.id)] if site else []
+    return ((replies, body) for _, replies, body in read_replies(store.run, ids))
 
 
 def sort_sources(sources: Sequence[str | os.PathLike[str]], options: Mapping[str, Any]) -> Sources:

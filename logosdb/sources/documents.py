@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from logosdb.dom.link_headers import Headers
 from logosdb.skips import Skips
+from logosdb.sources.replies import KeptReply
 from logosdb.urls import Scope
 
 if TYPE_CHECKING:
@@ -15,7 +17,9 @@ if TYPE_CHECKING:
 WHOLE_REPLIES = range(200, 204)
 """The statuses whose body is the thing itself, and so may be a page."""
 REDIRECTS = (301, 302, 303, 307, 308)
-"""The statuses whose `Location` a browser follows. It shows the body of a 300."""
+"""The statuses whose `Location` a browser follows."""
+UNFOLLOWED = frozenset(range(300, 400)) - {304}
+"""The statuses whose HTML is a page too, where there is no `Location` to follow."""
 SERVER_CODE = "server-side code"
 EXCLUDED = "excluded"
 
@@ -61,6 +65,12 @@ class Document:
     """For a page whose scripts should have been run: why they were not, or did not finish."""
     is_route: bool = False
     """Whether a script, and no server or file, says what is at this URL."""
+    replies: tuple[KeptReply, ...] = ()
+    """For a page: its own reply, then those of other URLs that gave the same bytes."""
+
+    @property
+    def headers(self) -> Headers:
+        return self.replies[0].headers if self.replies else ()
 
     @property
     def is_left_out(self) -> bool:

@@ -4,6 +4,7 @@ import pickle
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from logosdb.dom.link_headers import Headers
 from logosdb.dom.links import ParsedPage, parse_page
 from logosdb.dom.loads import Load, loads_of
 from logosdb.dom.profile import Profile
@@ -17,6 +18,7 @@ class Unparsed(NamedTuple):
     base: str
     content_type: str | None
     path: str | None
+    headers: Headers = ()
 
 
 class LoadedFile(NamedTuple):

@@ -115,7 +115,7 @@ class CrawlOptions:
     warc: str | PathLike[str] | None = _option(  # noqa: RUF009
         None, "Also write the crawl as a WARC.", "FILE", _CRAWL, False
     )
-    fresh: bool = _option(False, "Start over, though a crawl is unfinished.", None, _CRAWL, False)
+    fresh: bool = _option(False, "Start over, and fetch every page whole.", None, _CRAWL, False)
     seeds: Sequence[str] = ()
     """Further URLs to start from, out of a list."""
 

@@ -11,7 +11,10 @@ Fields = dict[str, str]
 
 
 _MAX_FIELDS = 500
-_LISTS = ("warc-concurrent-to", "content-encoding", "transfer-encoding")
+_LISTS = {
+    **dict.fromkeys(("warc-concurrent-to", "content-encoding", "transfer-encoding"), ","),
+    "x-robots-tag": "\n",  # each line may be for another robot
+}
 _NOT_UTF8 = re.compile("[\udc80-\udcff]")
 
 
@@ -33,7 +36,7 @@ def parse_fields(data: bytes) -> Fields:
         name, colon, value = line.partition(":")
         name = name.lower().rstrip()
         if colon:
-            earlier = f"{fields[name]}," if name in fields and name in _LISTS else ""
+            earlier = fields[name] + _LISTS[name] if name in fields and name in _LISTS else ""
             fields[name] = earlier + value.strip()
     return fields
 

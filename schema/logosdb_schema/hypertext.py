@@ -88,6 +88,7 @@ class Source(Node):
     is_xml: bool = private("Whether a browser would read it as XML.")
     served: str | None = private("The bytes as served, where `data` is a rendered DOM.")
     markup: str | None = private("What an audit needs of it, as JSON; null if that is unread.")
+    replies: str | None = private("As JSON: its validators, and the headers that bear on links.")
 
 
 class Anchor(Node):

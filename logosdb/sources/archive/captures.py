@@ -8,22 +8,28 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 from logosdb.dom.limits import TOO_LARGE
+from logosdb.dom.link_headers import LINK_HEADERS, Headers
 from logosdb.dom.signatures import HEAD_BYTES, is_html
-from logosdb.sources.archive.bodies import Body, Payload
+from logosdb.sources.archive.bodies import Body, Payload, stated_length
 from logosdb.sources.archive.headers import HttpHead, read_http_head
 from logosdb.sources.archive.limits import Budget
 from logosdb.sources.archive.records import Record
 from logosdb.sources.content_codings import BodyDecoder
-from logosdb.sources.documents import REDIRECTS, WHOLE_REPLIES
+from logosdb.sources.documents import REDIRECTS, UNFOLLOWED, WHOLE_REPLIES
 from logosdb.sources.recorded import Fields, target_url
 from logosdb.spool import Spool
 from logosdb.urls import resolve
 
 NO_DATE = datetime.min.replace(tzinfo=UTC)
 
-_WHOLE_RANGE = re.compile(r"bytes +0-(\d{1,18})/(\d{1,18})", re.IGNORECASE)
+_RANGE = re.compile(r"bytes +(\d{1,18})-(\d{1,18})/(\d{1,18})", re.IGNORECASE)
+_SUBRESOURCES = (
+    *("xhr", "fetch", "eventsource", "websocket", "ping", "preflight", "cspviolationreport"),
+    *("image", "media", "font", "script", "stylesheet", "texttrack", "manifest"),
+)
 _ID_BRACKETS = "<> \t"
 
 
@@ -45,6 +51,12 @@ class Capture:
     """Why HTML was not kept."""
     flaw: str | None = None
     """How the body falls short. Ends the sentence "the page ..."."""
+    headers: Headers = ()
+    """Those that bear on links."""
+    span: "Span | None" = None
+    """For a body that is cut short, or is a range."""
+    is_subresource: bool = False
+    """Whether a page asked for it, as a script does, and no visitor went to it."""
     revisit: "Reference | None" = None
     concurrent: Sequence[str] = ()
     """The records that it names as made with it."""
@@ -57,12 +69,21 @@ class Capture:
     @property
     def is_whole(self) -> bool:
         """Whether the reply is the thing itself: no error, redirect or range of it."""
-        return self.status in WHOLE_REPLIES
+        has_text = self.body is not None and self.body.size > 0
+        return self.status in WHOLE_REPLIES or (self.status in UNFOLLOWED and has_text)
 
     @property
     def may_be_html(self) -> bool:
         """By its media type. Only the body can tell for certain."""
         return is_html(self.content_type, b"<html>")
+
+
+class Span(NamedTuple):
+    """Where a body belongs in the whole."""
+
+    start: int
+    total: int
+    version: tuple[str | None, str | None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,6 +136,7 @@ def read_capture(
         next(iter(record_ids(fields.get("warc-record-id"))), None),
         normal_digest(fields.get("warc-payload-digest")),
         concurrent=tuple(record_ids(fields.get("warc-concurrent-to"))),
+        is_subresource=fields.get("warc-resource-type", "").lower() in _SUBRESOURCES,
         place=record.place,
     )
     head = None if kind == "resource" else read_http_head(record.block)
@@ -128,7 +150,8 @@ def read_capture(
     if head:
         _note_head(capture, head)
         is_wanted = not _is_media(capture) if for_browser else capture.may_be_html
-        if not capture.revisit and not capture.location and is_wanted:
+        redirects = head.status in REDIRECTS and head.fields.get("location")
+        if not capture.revisit and not redirects and is_wanted:
             _keep_body(capture, record, head.fields, spool, budget, for_browser)
     return capture
 
@@ -146,12 +169,21 @@ def _reference(fields: Fields, head: HttpHead | None) -> Reference:
 def _note_head(capture: Capture, head: HttpHead) -> None:
     capture.status = head.status
     capture.content_type = sys.intern(head.fields.get("content-type", "")) or None
+    capture.headers = tuple(
+        (name, line) for name in LINK_HEADERS for line in head.fields.get(name, "").splitlines()
+    )
     if head.status == 206:
-        span = _WHOLE_RANGE.match(head.fields.get("content-range", ""))
-        if span and int(span[1]) + 1 == int(span[2]):
+        span = _RANGE.match(head.fields.get("content-range", ""))
+        if span and (int(span[1]), int(span[2]) + 1) == (0, int(span[3])):
             capture.status = 200
+        elif span and not head.fields.get("content-encoding"):
+            capture.span = Span(int(span[1]), int(span[3]), _version(head.fields))
     elif head.status in REDIRECTS and head.fields.get("location"):
         capture.location = resolve(head.fields["location"], capture.url)
+
+
+def _version(http: Fields) -> tuple[str | None, str | None]:
+    return http.get("etag"), http.get("last-modified")
 
 
 def _is_media(capture: Capture) -> bool:
@@ -162,7 +194,7 @@ def _keep_body(
     capture: Capture, record: Record, http: Fields, spool: Spool, budget: Budget, any_type: bool
 ) -> None:
     transfer = http.get("transfer-encoding", "")
-    payload = Payload(record.block, transfer, budget)
+    payload = Payload(record.block, http, budget)
     decoder = BodyDecoder(f"{http.get('content-encoding', '')},{transfer}")
     # ARC records have no digest, and revisits refer to them by one all the same.
     digest = hashlib.sha1(usedforsecurity=False)
@@ -179,6 +211,7 @@ def _keep_body(
     body = _spooled(decoded(), capture.content_type, spool, any_type)
     budget.spend(decoder.expanded)
     truncated = "warc-truncated" in record.fields or "warc-segment-number" in record.fields
+    truncated |= payload.cut_off
     if decoder.too_large:
         capture.refusal = TOO_LARGE
         capture.flaw = f"is {TOO_LARGE} when decoded, and is refused"
@@ -188,8 +221,10 @@ def _keep_body(
     elif body:
         capture.body = body
         capture.digest = capture.digest or normal_digest(digest.hexdigest())
-        if truncated or payload.cut_off:
+        if truncated:
             capture.flaw = "was archived only in part"
+            if capture.status == 200 and (total := stated_length(http)):
+                capture.span = Span(0, total, _version(http))
         elif decoder.damage:
             capture.flaw = f"is read as far as it goes: its {decoder.damage}"
     if body and not capture.body:

@@ -84,7 +84,7 @@ class Collection:
         reader = RecordReader(part.format, budget, lambda record: self._item(record, budget))
         faults = 0
         try:
-            for item in reader.read(part.file, part.gzipped):
+            for item in reader.read(part.file, part.packing):
                 if isinstance(item, Fault):
                     self._add_fault(item, part.name)
                     if (faults := faults + 1) == MAX_FAULTS:

@@ -12,7 +12,8 @@ from typing import IO, Any, NamedTuple, cast
 from logosdb.sources.archive.headers import Format, Warc
 from logosdb.sources.archive.limits import MEMBER_BOMB, Budget, FileLimitError, is_bomb
 from logosdb.sources.archive.records import format_of
-from logosdb.sources.content_codings import GZIP_MAGIC
+from logosdb.sources.archive.streams import DICTIONARY_MAGIC, GzipRuns, PackedRuns, ZstdRuns
+from logosdb.sources.content_codings import GZIP_MAGIC, ZSTD_MAGIC
 
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, struct.error)
 
@@ -28,7 +29,7 @@ class Part(NamedTuple):
     name: str
     file: IO[bytes]
     format: Format
-    gzipped: bool
+    packing: type[PackedRuns] | None
 
 
 class Seeds(NamedTuple):
@@ -57,7 +58,10 @@ def parts_of(
     head = file.read(_HEAD)
     budget.spend(len(head))
     if form := format_of(head):
-        yield Part(name, file, form, head.startswith(GZIP_MAGIC))
+        yield Part(name, file, form, GzipRuns if head.startswith(GZIP_MAGIC) else None)
+    elif head.startswith((ZSTD_MAGIC, DICTIONARY_MAGIC)):
+        if form := format_of(ZstdRuns(file, budget, Warc.begins).head() or b""):
+            yield Part(name, file, form, ZstdRuns)
     elif head.startswith(_ZIP_MAGIC) and nesting < 2:  # a WACZ may be made of others
         try:
             archive = zipfile.ZipFile(file)
@@ -65,7 +69,7 @@ def parts_of(
             if head[_LOCAL_HEADER.size :].startswith(_WACZ_NAMES):
                 # Its gzipped records can still be found, as after any other damage.
                 yield Unreadable(f"{name}: its list of members is damaged or cut off.")
-                yield Part(name, file, Warc, gzipped=True)
+                yield Part(name, file, Warc, GzipRuns)
             return
         with archive:
             yield from _members(name, file, archive, budget, nesting)
@@ -97,7 +101,7 @@ def _members(
 
 
 def _should_hold_records(name: str, is_wacz: bool) -> bool:
-    named_so = name.lower().endswith((".warc", ".warc.gz", ".arc.gz", ".wacz"))
+    named_so = name.lower().endswith((".warc", ".warc.gz", ".warc.zst", ".arc.gz", ".wacz"))
     return (named_so or (is_wacz and name.startswith("archive/"))) and not name.startswith(
         "__MACOSX/"
     )

@@ -4,18 +4,23 @@ from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from datetime import datetime
 
+from logosdb.dom.limits import MAX_PAGE_BYTES
 from logosdb.skips import Skips
+from logosdb.sources.archive.bodies import Body
 from logosdb.sources.archive.captures import NO_DATE, Capture, Reference
 from logosdb.sources.documents import Document, Kind
+from logosdb.sources.replies import KeptReply
 from logosdb.urls import UrlKeys, without_fragment
 
 NO_ORIGINAL = "revisit whose original is in none of the files"
+SUBRESOURCE = "loaded by a page, and not visited"
 SUPERSEDED = "another capture of the URL is used"
 
 
 def latest_captures(captures: list[Capture], skipped: Skips) -> dict[str, Capture]:
     """Each capture is either returned or counted in `skipped`."""
     captures = sorted(captures, key=lambda capture: (capture.date, capture.number))
+    _join_ranges(captures)
     _resolve_revisits(captures)
     chosen: dict[str, Capture] = {}
     for capture in captures:
@@ -31,7 +36,7 @@ def latest_captures(captures: list[Capture], skipped: Skips) -> dict[str, Captur
 
 def share_latest_bodies(chosen: dict[str, Capture], keys: UrlKeys) -> None:
     """URLs that are one page, such as its `http` and `https`, all take its latest capture."""
-    pages = [(keys(url), each) for url, each in chosen.items() if each.body and each.is_whole]
+    pages = [(keys(url), each) for url, each in chosen.items() if _kind(each)[0] is Kind.PAGE]
     pages.sort(key=lambda page: (_worth(page[1]), page[1].date, page[1].number))
     latest = dict(pages)
     for key, capture in pages:
@@ -56,7 +61,29 @@ def _worth(capture: Capture) -> int:
     to_itself = capture.location and without_fragment(capture.location) == capture.url
     if to_itself or capture.status == 206 or capture.refusal:
         return 0
-    return 1 if capture.flaw and capture.is_whole else 2
+    is_cut = bool(capture.flaw and capture.is_whole)
+    return (2 if capture.is_subresource else 4) - is_cut
+
+
+def _join_ranges(captures: list[Capture]) -> None:
+    """Where a download broke off, wget asks for the rest. That is added to the first capture."""
+    begun: dict[str, tuple[Capture, list[Body]]] = {}
+    for capture in captures:
+        if not (capture.span and capture.body):
+            continue
+        if capture.span.start == 0:
+            begun[capture.url] = capture, [capture.body]
+        elif capture.url in begun:
+            first, parts = begun[capture.url]
+            size = sum(part.size for part in parts)
+            if capture.span.start != size or capture.span._replace(start=0) != first.span:
+                continue
+            parts.append(capture.body)
+            if size + capture.body.size == capture.span.total <= MAX_PAGE_BYTES:
+                spool = capture.body.spool
+                first.body = Body(spool, spool.size, capture.span.total)
+                spool.write(b"".join(part.read() for part in parts))
+                first.status, first.flaw, first.span = 200, None, None
 
 
 def _resolve_revisits(captures: list[Capture]) -> None:
@@ -126,6 +153,7 @@ def _fill_in(revisit: Capture, reference: Reference, original: Capture) -> None:
     if revisit.status is None or reference.not_modified:
         revisit.status, revisit.location = original.status, original.location
         revisit.content_type = original.content_type
+        revisit.headers = revisit.headers or original.headers
     revisit.content_type = revisit.content_type or original.content_type
     if revisit.may_be_html or not original.may_be_html:
         revisit.body, revisit.refusal, revisit.flaw = original.body, original.refusal, original.flaw
@@ -135,6 +163,7 @@ def _fill_in(revisit: Capture, reference: Reference, original: Capture) -> None:
 def document_of(capture: Capture, in_sitemap: bool) -> Document:
     kind, reason = _kind(capture)
     date = capture.date.replace(microsecond=0, tzinfo=None)
+    reply = KeptReply(capture.url, capture.status or 200, capture.headers)
     return Document(
         capture.url,
         kind,
@@ -145,6 +174,7 @@ def document_of(capture: Capture, in_sitemap: bool) -> Document:
         location=capture.location,
         fetched_at=None if capture.date == NO_DATE else f"{date.isoformat()}Z",
         in_sitemap=in_sitemap,
+        replies=(reply,) if capture.headers else (),
     )
 
 
@@ -152,8 +182,8 @@ def _kind(capture: Capture) -> tuple[Kind, str | None]:
     status = capture.status or 0
     if capture.location:
         return Kind.REDIRECT, None
+    if capture.body and capture.is_whole:
+        return (Kind.RESOURCE, SUBRESOURCE) if capture.is_subresource else (Kind.PAGE, None)
     if status >= 300:
         return Kind.MISSING, f"HTTP {status}"
-    if capture.body and capture.is_whole:
-        return Kind.PAGE, None
     return Kind.RESOURCE, capture.refusal or ("only a range of it" if status == 206 else None)

@@ -20,7 +20,7 @@ from logosdb.sources.archive.limits import (
 from logosdb.sources.archive.streams import (
     STEP,
     Buffer,
-    GzipRuns,
+    PackedRuns,
     PlainRun,
     Run,
     preview,
@@ -90,10 +90,10 @@ class RecordReader(Generic[T]):
         self._visit = visit
         self.place = "offset 0"
 
-    def read(self, file: IO[bytes], gzipped: bool) -> Iterator[T | Fault]:
+    def read(self, file: IO[bytes], packing: type[PackedRuns] | None) -> Iterator[T | Fault]:
         runs: Iterable[Run] = (
-            GzipRuns(file, self._budget, self._format.begins)
-            if gzipped
+            packing(file, self._budget, self._format.begins)
+            if packing
             else [PlainRun(file, self._budget)]
         )
         for run in runs:

@@ -108,6 +108,7 @@ def _reading(collection: Collection, source: str, options: SourceOptions) -> Rea
             capture
             for document in site.documents
             if (capture := chosen.get(document.url)) and capture.flaw and capture.is_whole
+            if not capture.is_subresource
         ]
         for capture in flawed:
             where = f"{capture.file}, {capture.place}"

@@ -1,23 +1,33 @@
 """An archive's bytes, unpacked and buffered.
 
-A file is read as a row of runs, which no record spans. A plain file is one run. In a gzip file a
-run begins at each member that begins with a record, so damage in one run spares the others.
+A file is read as a row of runs, which no record spans. A plain file is one run. In a compressed
+file a run begins at each gzip member or Zstandard frame that begins with a record, so damage in one
+run spares the others.
 """
 
 import re
 import zlib
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import IO
 
+import zstandard
+
 from logosdb.sources.archive.limits import MEMBER_BOMB, Budget, CutOffError, DamageError, is_bomb
-from logosdb.sources.content_codings import GZIP_MAGIC, salvage
+from logosdb.sources.content_codings import GZIP_MAGIC, ZSTD_MAGIC, salvage
 
 STEP = 64 * 1024
 _FIRST_STEP = 16 * 1024
 _PREVIEW = 1024
 _GZIP = zlib.MAX_WBITS + 16
-_MEMBER = re.compile(re.escape(GZIP_MAGIC))
+DICTIONARY_MAGIC = b"\x5d\x2a\x4d\x18"
+_SKIPPABLE_FRAME = re.compile(rb"[\x50-\x5f]\x2a\x4d\x18(.{4})", re.DOTALL)
+_MAX_DICTIONARY_BYTES = 32 * 2**20
+_LONGEST_BLOCK = 129 * 1024
+# The decoder cannot bound its output, so we bound its input: 4 bytes give at most 128 KiB.
+_ZSTD_STEP = 512
 _PADDING = re.compile(rb"[\0\s]*")
 
 
@@ -146,8 +156,10 @@ def salvage_head(packed: bytes) -> bytes:
     return salvage(zlib.decompressobj(_GZIP).decompress, packed[:_FIRST_STEP])
 
 
-class GzipRuns:
-    """The runs of a gzip file. After a damaged member, the next that begins a record is found."""
+class PackedRuns(ABC):
+    """A compressed file's runs. After a damaged member, the next that begins a record is found."""
+
+    MEMBER: re.Pattern[bytes]
 
     def __init__(
         self, file: IO[bytes], budget: Budget, begins_record: Callable[[bytes], bool]
@@ -159,6 +171,7 @@ class GzipRuns:
         self._ended_well = False
 
     def __iter__(self) -> Iterator[Run]:
+        self._skip_to_member()
         while self._packed.peek(1):
             self._ended_well = False
             self._member = Member(self._packed.position)
@@ -173,11 +186,37 @@ class GzipRuns:
             for piece in filter(None, self._inflate_member()):
                 position += len(piece)
                 yield piece
-            self._packed.skip_padding()
-            head = preview(self._packed.peek(2 * _PREVIEW))
+            self._skip_to_member()
+            head = self._preview()
             if not head or self._begins_record(head):
                 self._ended_well = True
                 return
+
+    def _find_record(self) -> None:
+        # A member that was cut off has been read on into the members after it.
+        self._packed.rewind(self._member.offset + 1)
+        while self._packed.skip_to(self.MEMBER):
+            self._budget.spend(_PREVIEW)
+            if self._begins_record(self._preview() or b""):
+                return
+            self._packed.advance(1)
+
+    def _skip_to_member(self) -> None:
+        self._packed.skip_padding()
+
+    @abstractmethod
+    def _preview(self) -> bytes | None:
+        """The first bytes of the member that comes next, or None if it is none."""
+
+    @abstractmethod
+    def _inflate_member(self) -> Iterator[bytes]: ...
+
+
+class GzipRuns(PackedRuns):
+    MEMBER = re.compile(re.escape(GZIP_MAGIC))
+
+    def _preview(self) -> bytes | None:
+        return preview(self._packed.peek(2 * _PREVIEW))
 
     def _inflate_member(self) -> Iterator[bytes]:
         start = self._packed.position
@@ -202,11 +241,64 @@ class GzipRuns:
                 raise DamageError(MEMBER_BOMB)
             yield piece
 
-    def _find_record(self) -> None:
-        # A member that was cut off has been read on into the members after it.
-        self._packed.rewind(self._member.offset + 1)
-        while self._packed.skip_to(_MEMBER):
+
+class ZstdRuns(PackedRuns):
+    """A `.warc.zst` may begin with a skippable frame that holds the dictionary of the others."""
+
+    MEMBER = re.compile(re.escape(ZSTD_MAGIC))
+
+    def __init__(
+        self, file: IO[bytes], budget: Budget, begins_record: Callable[[bytes], bool]
+    ) -> None:
+        super().__init__(file, budget, begins_record)
+        self._decoder = zstandard.ZstdDecompressor()
+
+    def head(self) -> bytes | None:
+        self._skip_to_member()
+        return self._preview()
+
+    def _skip_to_member(self) -> None:
+        self._packed.skip_padding()
+        while frame := _SKIPPABLE_FRAME.match(self._packed.peek(8)):
             self._budget.spend(_PREVIEW)
-            if self._begins_record(preview(self._packed.peek(2 * _PREVIEW)) or b""):
-                return
-            self._packed.advance(1)
+            self._packed.advance(frame.end())
+            size = int.from_bytes(frame[1], "little")
+            if frame[0].startswith(DICTIONARY_MAGIC) and size <= _MAX_DICTIONARY_BYTES:
+                self._take_dictionary(self._packed.peek(size))
+            self._packed.skip(size)
+
+    def _take_dictionary(self, data: bytes) -> None:
+        """One that is damaged shows in the frames that need it."""
+        with suppress(zstandard.ZstdError):
+            if data.startswith(ZSTD_MAGIC):
+                data = zstandard.ZstdDecompressor().stream_reader(data).read(_MAX_DICTIONARY_BYTES)
+                self._budget.spend(len(data))
+            self._decoder = zstandard.ZstdDecompressor(zstandard.ZstdCompressionDict(data))
+
+    def _preview(self) -> bytes | None:
+        # A block gives nothing until it is whole.
+        for size in (_FIRST_STEP, _LONGEST_BLOCK):
+            try:
+                if head := self._decoder.stream_reader(self._packed.peek(size)).read(_PREVIEW):
+                    return head
+            except zstandard.ZstdError:
+                break
+        return None
+
+    def _inflate_member(self) -> Iterator[bytes]:
+        start, size = self._packed.position, 0
+        frame = self._decoder.decompressobj()
+        self._budget.spend(_PREVIEW)
+        while not frame.eof:
+            if not (data := self._packed.peek(_ZSTD_STEP)):
+                raise CutOffError
+            try:
+                piece = frame.decompress(data)
+            except zstandard.ZstdError:
+                raise DamageError("has damaged Zstandard data") from None
+            self._packed.advance(len(data) - len(frame.unused_data))
+            size += len(piece)
+            self._budget.spend(len(piece))
+            if is_bomb(self._packed.position - start, size):
+                raise DamageError(MEMBER_BOMB)
+            yield piece

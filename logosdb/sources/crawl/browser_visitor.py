@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from mimetypes import guess_type
 
+from logosdb.dom.link_headers import LINK_HEADERS, refresh_header_address
 from logosdb.dom.xml_syntax import is_xml
 from logosdb.progress import Progress
 from logosdb.sources.browser.chromium import TABS
@@ -15,7 +16,8 @@ from logosdb.sources.crawl.journal import Journal
 from logosdb.sources.crawl.visit import Visit
 from logosdb.sources.crawl.visitor import Visitor
 from logosdb.sources.documents import Kind
-from logosdb.urls import host_of, route_of, without_fragment
+from logosdb.sources.replies import headers_named
+from logosdb.urls import host_of, is_web, resolve, route_of, without_credentials, without_fragment
 
 
 class BrowserVisitor:
@@ -89,7 +91,7 @@ class BrowserVisitor:
         if not view.compressed:
             return replace(served, url=view.url)
         digest, host = view.digest.hex(), host_of(view.url)
-        links = [url for url in view.links if host_of(url) == host]
+        links = [url for url in (*view.links, *_refresh_target(served)) if host_of(url) == host]
         return replace(served, url=view.url, links=links, body_digest=digest, hrefs_digest=digest)
 
     def _is_rendered(self, reply: Visit) -> bool:
@@ -104,3 +106,10 @@ class BrowserVisitor:
 
     def _shell(self, reply: Visit) -> Shell:
         return Shell(reply.url, self._journal.body(reply.url), reply.header("content-type"))
+
+
+def _refresh_target(reply: Visit) -> list[str]:
+    """The link that no DOM shows."""
+    address = refresh_header_address(headers_named(LINK_HEADERS, reply.headers))
+    url = address and resolve(address, reply.url)
+    return [without_fragment(without_credentials(url))] if url and is_web(url) else []

@@ -4,6 +4,7 @@ import asyncio
 import os
 import socket
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cache
 from importlib.metadata import version
@@ -15,15 +16,20 @@ from aiohttp.abc import AbstractResolver
 from yarl import URL
 
 from logosdb.dom.limits import MAX_PAGE_BYTES, TOO_LARGE
+from logosdb.dom.link_headers import LINK_HEADERS
 from logosdb.dom.signatures import HEAD_BYTES, is_html
 from logosdb.sources.browser.network import Request
 from logosdb.sources.content_codings import ACCEPT_ENCODING, BodyDecoder
+from logosdb.sources.crawl.addresses import PRIVATE, PublicResolver, is_not_private, seems_public
+from logosdb.sources.crawl.connector import MAX_HEAD_BYTES, Connector
 from logosdb.sources.crawl.login import Login, is_login_page
 from logosdb.sources.crawl.proxies import proxy_for
 from logosdb.sources.crawl.start_url import target_of
 from logosdb.sources.crawl.survey import survey
 from logosdb.sources.crawl.visit import Trouble, Visit
-from logosdb.sources.documents import REDIRECTS, WHOLE_REPLIES, Kind
+from logosdb.sources.documents import REDIRECTS, UNFOLLOWED, WHOLE_REPLIES, Kind
+from logosdb.sources.options import CrawlOptions
+from logosdb.sources.replies import headers_named
 from logosdb.urls import origin_of, resolve, without_credentials, without_fragment
 
 ROBOT_NAME = "logosdb"
@@ -34,7 +40,6 @@ NO_CONNECTION = "connection failed"
 NO_TLS = "TLS failed"
 CUT_OFF = "reply cut off"
 TO_LOGIN = "redirects to a login page"
-PRIVATE = "a private address"
 NOT_HTTP = "reply is not valid HTTP"
 
 _HEADERS = {
@@ -42,7 +47,6 @@ _HEADERS = {
     "Accept": "text/html,application/xhtml+xml,*/*;q=0.8",
     "Accept-Encoding": ACCEPT_ENCODING,
 }
-_MAX_HEADER_BYTES = 256 * 1024
 _PRINTABLE = bytes(range(0x20, 0x7F))
 _TROUBLES = {
     # Firewalls refuse with all sorts of statuses.
@@ -67,20 +71,39 @@ class Client:
         self._proxy_for = cache(proxy_for)
         # The site's own cookies live here rather than in the session, to go where the login goes.
         self._jar = aiohttp.CookieJar(unsafe=True, quote_cookie=False)
+        self._connector = Connector(limit=connections, resolver=resolver)
+        self._others: list[Client] = []
         self._session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(limit=connections, resolver=resolver),
+            connector=self._connector,
             cookie_jar=aiohttp.DummyCookieJar(),
             timeout=aiohttp.ClientTimeout(),
             auto_decompress=False,
-            max_line_size=_MAX_HEADER_BYTES,
-            max_field_size=_MAX_HEADER_BYTES,
+            max_line_size=MAX_HEAD_BYTES,
+            max_field_size=MAX_HEAD_BYTES,
+            max_headers=MAX_HEAD_BYTES,
         )
 
     async def __aenter__(self) -> Self:
         return self
 
     async def __aexit__(self, *exception: object) -> None:
+        for other in self._others:
+            await other.__aexit__()
         await self._session.close()
+
+    async def for_other_host(self, url: str, named_by: str) -> "Client | None":
+        """A client with no login, for a URL that one of this client's replies named.
+
+        None where a public host has named a private one.
+        """
+        origin, limit = origin_of(url), self._connector.limit
+        is_public = self._allows or self._connector.has_met_public_address
+        if is_public or await seems_public(_host(named_by)):
+            other = await public_client(origin, self._timeout, limit)
+        else:
+            other = Client(Login(f"{origin}/", CrawlOptions()), self._timeout, limit)
+        self._others += filter(None, [other])
+        return other
 
     async def get(
         self, url: str, any_type: bool = False, sent: Request | None = None
@@ -89,7 +112,7 @@ class Client:
 
         `sent` is a script's request, whose method, headers and body are used.
         """
-        if self._allows and not self._allows(URL(url, encoded=True).raw_host or ""):
+        if self._allows and not self._allows(_host(url)):
             return Visit(url, Kind.UNVISITED, PRIVATE), b""
         sent = sent or Request(url)
         tokens = self._login.tokens
@@ -107,8 +130,9 @@ class Client:
         tokens = self._login.tokens
         cleaned = tokens.removed(body)
         named = [without_fragment(visit.location or "")]
-        if visit.kind is Kind.PAGE and cleaned != body:
-            named += survey(body, visit.url, visit.header("content-type")).links
+        if visit.kind is Kind.PAGE and (cleaned != body or visit.header("refresh")):
+            headers = headers_named(LINK_HEADERS, visit.headers)
+            named += survey(body, visit.url, visit.header("content-type"), headers).links
         visit.with_token = [tokens.note(address) for address in named if tokens.show_in(address)]
         visit.location = visit.location and tokens.removed(visit.location.encode()).decode()
         visit.headers = [(k, tokens.removed(value.encode()).decode()) for k, value in visit.headers]
@@ -137,6 +161,10 @@ class Client:
                 if trusted:
                     self._jar.update_cookies(response.cookies, address)
                 visit = self._visit(url, response)
+                if _may_show_a_page(visit) and not any_type:
+                    shown = replace(visit, kind=Kind.RESOURCE, reason=None)
+                    body = await _download(shown, response, any_type)
+                    return (shown, body) if shown.kind is Kind.PAGE and body else (visit, b"")
                 wanted = visit.kind is Kind.RESOURCE and visit.status in WHOLE_REPLIES
                 return visit, await _download(visit, response, any_type) if wanted else b""
         except (
@@ -199,6 +227,26 @@ class Client:
                 return NOT_HTTP, "it cannot be parsed"
             case _:
                 return NO_CONNECTION, "the host cannot be reached"
+
+
+async def public_client(origin: str, timeout: float, connections: int) -> Client | None:
+    """A client with no login, which reaches no private address. None where `origin` is one."""
+    if not await seems_public(_host(origin)):
+        return None
+    # A name may lead elsewhere the next time. Behind a proxy, that is for it to judge.
+    resolver = None if proxy_for(origin) else PublicResolver()
+    login = Login(f"{origin}/", CrawlOptions())
+    return Client(login, timeout, connections, resolver, is_not_private)
+
+
+def _host(url: str) -> str:
+    return URL(url, encoded=True).raw_host or ""
+
+
+def _may_show_a_page(visit: Visit) -> bool:
+    return visit.status in UNFOLLOWED and not (
+        visit.status in REDIRECTS and visit.header("location")
+    )
 
 
 def _exactly(url: str) -> URL:

@@ -13,6 +13,7 @@ from logosdb.sources.crawl.fetcher import Fetcher, Pacer
 from logosdb.sources.crawl.journal import Journal
 from logosdb.sources.crawl.live_network import Access, LiveNetwork, OwnSite
 from logosdb.sources.crawl.login import Login
+from logosdb.sources.crawl.revalidation import StoredReplies
 from logosdb.sources.crawl.robots import Robots
 from logosdb.sources.crawl.sitemaps import Listing, read_sitemaps
 from logosdb.sources.crawl.start import Start, find_start
@@ -48,6 +49,7 @@ async def run_crawl(
     crawl: CrawlOptions,
     login: Login,
     journal: Journal,
+    stored: StoredReplies,
     surveyor: Surveyor,
     progress: Progress,
     record: Callable[[Visit, bytes], None] | None,
@@ -66,7 +68,9 @@ async def run_crawl(
     async with Client(login, crawl.timeout, crawl.concurrency) as client:
         fetcher = Fetcher(client, Pacer(crawl.delay), report_wait)
         robots = Robots(fetcher, warnings)
-        visitor = Visitor(fetcher, journal, surveyor, login.tokens, crawl.concurrency, progress)
+        visitor = Visitor(
+            fetcher, journal, stored, surveyor, login.tokens, crawl.concurrency, progress
+        )
         progress("Crawling", 0, None)
         start = await find_start(url, scope, visitor, robots, login)
         own = OwnSite(host_of(start.root.url), Access(fetcher, robots), refusal)

@@ -12,11 +12,12 @@ from email.utils import parsedate_to_datetime
 
 from logosdb.errors import LogosError
 from logosdb.sources.browser.network import Request
+from logosdb.sources.crawl.addresses import PRIVATE
 from logosdb.sources.crawl.client import CUT_OFF, NO_CONNECTION, Client
 from logosdb.sources.crawl.start_url import same_site
 from logosdb.sources.crawl.visit import Trouble, Visit
 from logosdb.sources.documents import Kind
-from logosdb.urls import without_fragment
+from logosdb.urls import is_web, origin_of, without_fragment
 
 LONGEST_WAIT = 120.0
 MAX_FILE_REDIRECTS = 10
@@ -35,6 +36,7 @@ class Fetcher:
         self._client = client
         self._on_wait = on_wait
         self._was_sent_away = False
+        self._others: dict[str, Fetcher | None] = {}
 
     async def get(
         self, url: str, any_type: bool = False, once: bool = False, sent: Request | None = None
@@ -51,13 +53,28 @@ class Fetcher:
         return reply
 
     async def get_file(self, url: str) -> tuple[Visit, bytes]:
-        """A robots.txt or a sitemap, through any redirects that stay on its host."""
+        """A robots.txt or a sitemap, through its redirects to whatever host."""
+        home, fetcher = url, self
         for _ in range(MAX_FILE_REDIRECTS + 1):
-            visit, body = await self.get(url, any_type=True)
-            if not visit.location or not same_site(url, visit.location):
+            visit, body = await fetcher.get(url, any_type=True)
+            if not visit.location or not is_web(visit.location):
                 break
             url = without_fragment(visit.location)
+            if same_site(home, url):
+                fetcher = self
+            elif other := await fetcher.for_other_host(url, visit.url):
+                fetcher = other
+            else:
+                return Visit(url, Kind.UNVISITED, PRIVATE, url), b""
         return visit, body
+
+    async def for_other_host(self, url: str, named_by: str) -> Fetcher | None:
+        """See `Client.for_other_host`."""
+        if (origin := origin_of(url)) not in self._others:
+            client = await self._client.for_other_host(url, named_by)
+            pacer = Pacer(self.pacer.delay)
+            self._others[origin] = Fetcher(client, pacer, self._on_wait) if client else None
+        return self._others[origin]
 
     async def _wait_to_retry(self, visit: Visit, attempt: int) -> bool:
         wait = self.pacer.first_wait * 2**attempt
@@ -140,13 +157,13 @@ def retry_after(reply: Visit) -> float | None:
     value = reply.header("retry-after") or ""
     if _SECONDS.fullmatch(value):
         return float(value)
-    if (then := _date(value)) is None:
+    if (then := parse_date(value)) is None:
         return None
-    now = _date(reply.header("date") or "") or datetime.now(UTC)
+    now = parse_date(reply.header("date") or "") or datetime.now(UTC)
     return max((then - now).total_seconds(), 0.0)
 
 
-def _date(text: str) -> datetime | None:
+def parse_date(text: str) -> datetime | None:
     try:
         date = parsedate_to_datetime(text)
     except (ValueError, OverflowError):

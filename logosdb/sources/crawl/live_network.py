@@ -1,29 +1,21 @@
 """Answers a browser over HTTP, as politely as the crawl, and never from a private address."""
 
 import asyncio
-import socket
 from collections.abc import Callable
 from contextlib import AsyncExitStack
-from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from typing import NamedTuple
-
-from aiohttp import ThreadedResolver
-from aiohttp.abc import ResolveResult
-from yarl import URL
 
 from logosdb.errors import SourceError
 from logosdb.sources.browser.network import MAX_REDIRECTS, Refusal, Reply, Request
-from logosdb.sources.crawl.client import PRIVATE, Client
+from logosdb.sources.crawl.addresses import PRIVATE
+from logosdb.sources.crawl.client import public_client
 from logosdb.sources.crawl.fetcher import Fetcher, Pacer
-from logosdb.sources.crawl.login import Login
-from logosdb.sources.crawl.proxies import proxy_for
 from logosdb.sources.crawl.robots import Robots
 from logosdb.sources.crawl.visit import Trouble, Visit
 from logosdb.sources.documents import Kind
 from logosdb.sources.options import CrawlOptions
 from logosdb.urls import host_of, is_web, origin_of, without_fragment
 
-_NAT64 = ip_network("64:ff9b::/96")
 _NOT_PASSED_ON = (
     *("user-agent", "cookie", "host", "connection", "range", "sec-", "if-", "proxy-"),
     *("accept-encoding", "content-length", "transfer-encoding", "upgrade"),
@@ -123,49 +115,9 @@ class LiveNetwork:
     async def _other(self, origin: str) -> Access | None:
         if origin not in self._others:
             self._others[origin] = None
-            if await _seems_public(URL(origin).raw_host or ""):
-                # A name may lead elsewhere the next time. Behind a proxy, that is for it to judge.
-                resolver = None if proxy_for(origin) else _PublicResolver()
-                login, crawl = Login(f"{origin}/", CrawlOptions()), self._crawl
-                client = Client(login, crawl.timeout, crawl.concurrency, resolver, _is_not_private)
+            crawl = self._crawl
+            if client := await public_client(origin, crawl.timeout, crawl.concurrency):
                 await self._clients.enter_async_context(client)
                 fetcher = Fetcher(client, Pacer(crawl.delay), lambda seconds: None)
                 self._others[origin] = Access(fetcher, Robots(fetcher, []))
         return self._others[origin]
-
-
-def is_public(address: IPv4Address | IPv6Address) -> bool:
-    if isinstance(address, IPv6Address):
-        inner = IPv4Address(address.packed[-4:]) if address in _NAT64 else None
-        address = address.ipv4_mapped or address.sixtofour or inner or address
-        if isinstance(address, IPv6Address) and (address.is_site_local or address.is_reserved):
-            return False
-    return address.is_global and not address.is_multicast
-
-
-def _is_not_private(host: str) -> bool:
-    """By its spelling alone."""
-    try:
-        return is_public(ip_address(host))
-    except ValueError:
-        return "." in host.rstrip(".") and not host.rstrip(".").endswith(".localhost")
-
-
-async def _seems_public(host: str) -> bool:
-    if not _is_not_private(host):
-        return False
-    try:
-        found = await asyncio.get_running_loop().getaddrinfo(host, None)
-    except (OSError, UnicodeError):
-        return True  # only a proxy can know it
-    return all(is_public(ip_address(each[4][0])) for each in found)
-
-
-class _PublicResolver(ThreadedResolver):
-    async def resolve(
-        self, host: str, port: int = 0, family: socket.AddressFamily = socket.AF_INET
-    ) -> list[ResolveResult]:
-        found = await super().resolve(host, port, family)
-        if not all(is_public(ip_address(each["host"])) for each in found):
-            raise OSError(PRIVATE)
-        return found

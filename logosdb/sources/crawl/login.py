@@ -2,6 +2,8 @@
 
 import re
 from base64 import b64encode
+from functools import cached_property
+from hashlib import sha256
 
 from logosdb.errors import SourceError
 from logosdb.sources.crawl.start_url import credentials_of, hostname_of, source_of, target_of
@@ -46,6 +48,12 @@ class Login:
     def names(self) -> list[str]:
         """Tells one kind of login from another, and holds no secret."""
         return sorted([*self.headers, *self.cookies, *self.tokens.names])
+
+    @cached_property
+    def variant(self) -> str:
+        """A digest of `names`, and of such values as a language, which are no secret."""
+        plain = sorted(it for it in self.headers.items() if it[0].lower() in _PLAIN_HEADERS)
+        return sha256(repr([self.names, plain]).encode()).hexdigest()[:12] if self.names else ""
 
     @property
     def is_secret(self) -> bool:

@@ -1,14 +1,17 @@
 """robots.txt, by RFC 9309: one file for each scheme, host and port."""
 
 import re
+from string import punctuation
+from urllib.parse import quote, unquote_to_bytes
 
 from protego import Protego
 
 from logosdb.dom.encodings import declared_encoding, decode
 from logosdb.errors import SourceError
+from logosdb.sources.crawl.addresses import PRIVATE
 from logosdb.sources.crawl.client import ROBOT_NAME
 from logosdb.sources.crawl.fetcher import Fetcher
-from logosdb.sources.crawl.start_url import same_site
+from logosdb.sources.crawl.start_url import target_of
 from logosdb.sources.crawl.visit import Trouble, Visit
 from logosdb.sources.documents import Kind
 from logosdb.urls import origin_of
@@ -18,8 +21,10 @@ UNREADABLE = "robots.txt could not be read"
 MAX_ROBOTS_BYTES = 512 * 1024
 MAX_CRAWL_DELAY = 300.0
 
-_AGENT = re.compile(r"(user[- ]?agent[ \t]*:[ \t]*)(\*|[\w-]+)", re.IGNORECASE)
-_ALLOWED_INDEX = re.compile(r"(\ballow[ \t]*:[ \t]*\S*/index\.html)(?=[\s#]|\Z)", re.IGNORECASE)
+_AGENT = re.compile(r"\s*user[- ]?agent[\s:]+(\*(?![^\s#])|[\w-]*)", re.IGNORECASE)
+_RULE = re.compile(r"\s*(allow|di\w+)[\s:]+([^#]*)", re.IGNORECASE)  # Protego knows misspellings
+_KEPT_ESCAPES = re.compile("(%2F|%25)", re.IGNORECASE)
+_END = "-zz"
 
 
 class Robots:
@@ -33,7 +38,10 @@ class Robots:
         rules = await self._rules(url)
         if isinstance(rules, Visit):
             return Visit(url, Kind.UNVISITED, UNREADABLE, rules.why, Trouble.PASSING)
-        return None if rules.can_fetch(url, ROBOT_NAME) else Visit(url, Kind.UNVISITED, BARRED)
+        target = target_of(url)
+        if target == "/robots.txt" or rules.can_fetch(f"/{_spelled(target)}{_END}", ROBOT_NAME):
+            return None
+        return Visit(url, Kind.UNVISITED, BARRED)
 
     async def sitemaps(self, url: str) -> list[str]:
         rules = await self._rules(url)
@@ -54,12 +62,12 @@ class Robots:
         visit, body = await self._fetcher.get_file(url)
         if visit.trouble not in (None, Trouble.REFUSED):
             return visit
-        if visit.location and not same_site(visit.url, visit.location):
+        if visit.reason == PRIVATE:
             self._warnings.append(
-                f"{url} redirects to {visit.location}, which is on another site and was not read. "
+                f"{url} redirects to {visit.url}, which is {PRIVATE} and was not read. "
                 "Use --exclude to keep the crawl from what it bars."
             )
-        rules = Protego.parse(_by_the_rfc(_text(body)))
+        rules = Protego.parse("\n".join(map(_by_the_rfc, _text(body).splitlines())))
         self._keep_delay(url, rules.crawl_delay(ROBOT_NAME) or 0.0)
         return rules
 
@@ -73,14 +81,28 @@ class Robots:
         self._fetcher.pacer.delay = max(self._fetcher.pacer.delay, delay)
 
 
-def _by_the_rfc(text: str) -> str:
-    """Protego takes a group for `logos` as ours, and lets `Allow: /d/index.html` allow `/d/`."""
-    text = _AGENT.sub(lambda line: line[0] if _is_ours(line[2]) else f"{line[1]}another", text)
-    return _ALLOWED_INDEX.sub(r"\1*", text)
+def _by_the_rfc(line: str) -> str:
+    """A line in a form in which Protego reads it as the RFC does."""
+    if agent := _AGENT.match(line):
+        # Protego takes a group for `logos` as ours, and not one for `logosdb/1.0`.
+        return f"User-agent: {agent[1] if agent[1].lower() in (ROBOT_NAME, '*') else 'another'}"
+    if (rule := _RULE.match(line)) and (pattern := rule[2].strip()):
+        spelled = "***".join(map(_spelled, pattern.removesuffix("$").split("*")))
+        return f"{rule[1]}: /{spelled}{_END * pattern.endswith('$')}"
+    return line
 
 
-def _is_ours(token: str) -> bool:
-    return token.lower() in (ROBOT_NAME, "*")
+def _spelled(path: str) -> str:
+    """Three plain characters for each of a path's: `/?` is `-2f-3f`.
+
+    The longest rule wins. Protego measures rules after it has escaped `?` and `&`, which makes
+    them longer than they are; and it lets `Allow: /d/index.html` allow `/d/`.
+    """
+    normal = "".join(
+        part.upper() if number % 2 else quote(unquote_to_bytes(part), punctuation)
+        for number, part in enumerate(_KEPT_ESCAPES.split(path))
+    )
+    return f"-{normal.encode().hex('-')}" if normal else ""
 
 
 def _text(body: bytes) -> str:

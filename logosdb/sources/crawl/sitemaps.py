@@ -5,13 +5,15 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from io import BytesIO
+from typing import NamedTuple
 
 from lxml import etree
 
 from logosdb.dom.limits import TOO_LARGE
 from logosdb.sources.content_codings import GZIP_MAGIC, BodyDecoder
+from logosdb.sources.crawl.addresses import PRIVATE
 from logosdb.sources.crawl.fetcher import Fetcher
-from logosdb.sources.crawl.robots import Robots
+from logosdb.sources.crawl.robots import BARRED, Robots
 from logosdb.sources.crawl.start_url import same_site
 from logosdb.sources.crawl.visit import Trouble, Visit
 from logosdb.sources.documents import Kind
@@ -45,15 +47,23 @@ class Listing:
     is_whole: bool = True
 
 
+class _Host(NamedTuple):
+    url: str
+    fetcher: Fetcher
+    robots: Robots
+
+
 async def read_sitemaps(scope: Scope, fetcher: Fetcher, robots: Robots) -> Listing:
     home = folder_of(scope.prefix)
     named = [_url(text, f"{origin_of(home)}/") for text in await robots.sitemaps(home)]
     usual = {f"{origin_of(home)}/sitemap.xml", f"{home}sitemap.xml"} - set(named)
-    waiting = deque([*filter(None, named), *sorted(usual)])
+    site = _Host(home, fetcher, robots)
+    waiting = deque((url, site) for url in [*filter(None, named), *sorted(usual)])
+    hosts: dict[Fetcher, _Host] = {}
     listing = Listing()
     asked: set[str] = set()
     while waiting:
-        url = waiting.popleft()
+        url, named_by = waiting.popleft()
         if url in asked:
             continue
         if len(asked) >= MAX_SITEMAPS or len(listing.urls) >= MAX_SITEMAP_URLS:
@@ -61,10 +71,20 @@ async def read_sitemaps(scope: Scope, fetcher: Fetcher, robots: Robots) -> Listi
             listing.is_whole = False
             break
         asked.add(url)
-        visit, body = await _fetch(url, home, fetcher, robots)
+        if same_site(home, url):
+            host = site
+        elif other := await named_by.fetcher.for_other_host(url, named_by.url):
+            host = hosts.setdefault(other, _Host(url, other, Robots(other, [])))
+        else:
+            listing.unread[url], listing.is_whole = f"it is at {PRIVATE}", False
+            continue
+        visit, body = await _fetch(url, host)
         if visit.kind is Kind.RESOURCE:
-            waiting.extend(_take_entries(visit, body, scope, listing))
-        if visit.trouble not in (None, Trouble.REFUSED):
+            # After a redirect, what it names is judged by the host that gave it.
+            giver = host._replace(url=visit.url)
+            waiting.extend((it, giver) for it in _take_entries(visit, body, scope, listing))
+        is_withheld = visit.reason == PRIVATE or (host is not site and visit.reason == BARRED)
+        if is_withheld or visit.trouble not in (None, Trouble.REFUSED):
             listing.is_whole = False
         elif url in usual or not visit.reason:
             continue  # A guess may be wrong.
@@ -72,12 +92,10 @@ async def read_sitemaps(scope: Scope, fetcher: Fetcher, robots: Robots) -> Listi
     return listing
 
 
-async def _fetch(url: str, home: str, fetcher: Fetcher, robots: Robots) -> tuple[Visit, bytes]:
-    if not same_site(home, url):
-        return Visit(url, Kind.UNVISITED, "it is on another site"), b""
-    if refusal := await robots.refusal(url):
+async def _fetch(url: str, host: _Host) -> tuple[Visit, bytes]:
+    if refusal := await host.robots.refusal(url):
         return refusal, b""
-    visit, body = await fetcher.get_file(url)
+    visit, body = await host.fetcher.get_file(url)
     if visit.location:
         visit.reason = f"it redirects to {visit.location}"
     if body.startswith(GZIP_MAGIC):

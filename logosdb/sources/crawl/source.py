@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -23,8 +23,10 @@ from logosdb.spool import Spool
 
 if TYPE_CHECKING:
     from logosdb.sources.crawl.crawler import Run
+    from logosdb.sources.crawl.revalidation import NewReplies
     from logosdb.sources.crawl.surveyor import Surveyor
     from logosdb.sources.facts import PageFacts
+    from logosdb.sources.replies import KeptReply
 
 
 @contextmanager
@@ -34,14 +36,18 @@ def read_crawl(
     crawl: CrawlOptions,
     state_folder: Path,
     progress: Progress,
+    stored: Iterable[tuple[str, str]] = (),
 ) -> Iterator[Reading]:
-    """Crawl, or go on with an unfinished crawl. Bodies can be read until the context ends."""
+    """Crawl, or go on with an unfinished crawl. Bodies can be read until the context ends.
+
+    `stored` is what `read_replies` gives for the site's stored copy.
+    """
     validate(crawl)
     source, login = source_of(start_url), Login(start_url, crawl)
     with closing(Journal(state_folder, source, login.names)) as journal, closing(Spool()) as spool:
         journal.open(crawl.fresh, _limits(crawl))
         try:
-            yield _crawl(source, options, crawl, login, journal, spool, progress)
+            yield _crawl(source, options, crawl, login, journal, stored, spool, progress)
         except BaseException as error:
             with suppress(SourceError):
                 if not (pages := journal.count_pages()):
@@ -64,6 +70,7 @@ def _crawl(
     crawl: CrawlOptions,
     login: Login,
     journal: Journal,
+    stored: Iterable[tuple[str, str]],
     spool: Spool,
     progress: Progress,
 ) -> Reading:
@@ -72,6 +79,7 @@ def _crawl(
     from logosdb.sources.browser.report import report_unrendered
     from logosdb.sources.crawl.advice import advise
     from logosdb.sources.crawl.crawler import run_crawl
+    from logosdb.sources.crawl.revalidation import NewReplies, StoredReplies
     from logosdb.sources.crawl.surveyor import Surveyor
     from logosdb.sources.crawl.verdict import judge
     from logosdb.sources.crawl.warc import write_warc
@@ -82,17 +90,23 @@ def _crawl(
         for_scripts[visit.url] = spool.put((visit, body))
 
     record = None if crawl.warc is None else keep
+    known = StoredReplies(() if crawl.fresh else stored, login, spool)
     with Workers(cores()) as workers:
         surveyor = Surveyor(spool, workers)
-        crawling = run_crawl(source, options, crawl, login, journal, surveyor, progress, record)
+        crawling = run_crawl(
+            source, options, crawl, login, journal, known, surveyor, progress, record
+        )
         run = run_in_background(crawling)
     verdict = judge(run, crawl)
     elsewhere = [visit for visit in run.start.redirects if visit.url not in run.start.scope]
+    served = (run.rendered.replies.get(visit.url, visit) for visit in run.visits)
+    replies = [visit for visit in served if "#" not in visit.url]
+    kept = NewReplies(replies, login, options.keys)
     site = SiteSource(
         name=site_name(source, options),
         source=source,
         scope=run.start.scope,
-        documents=_documents(run, options, journal, surveyor),
+        documents=_documents(run, options, journal, surveyor, kept),
         start_url=run.start.root.url,
         complete=verdict.complete,
         only_failures=verdict.only_failures,
@@ -107,8 +121,7 @@ def _crawl(
     def finish() -> None:
         # Only now, so that a crawl that is refused leaves the file of the last good one.
         if crawl.warc is not None:
-            served = (run.rendered.replies.get(visit.url, visit) for visit in run.visits)
-            visits = [*elsewhere, *(visit for visit in served if "#" not in visit.url)]
+            visits = [*elsewhere, *replies]
             pages = {visit.url for visit in visits if visit.kind is Kind.PAGE}
             others = (spool.get(place) for url, place in for_scripts.items() if url not in pages)
             write_warc(
@@ -130,7 +143,7 @@ def _crawl(
 
 
 def _documents(
-    run: Run, options: SourceOptions, journal: Journal, surveyor: Surveyor
+    run: Run, options: SourceOptions, journal: Journal, surveyor: Surveyor, kept: NewReplies
 ) -> list[Document]:
     listed = set(map(options.keys, run.listing.urls)) if run.listing else set()
     documents = []
@@ -138,14 +151,20 @@ def _documents(
         in_sitemap = bool(listed) and options.keys(visit.url) in listed
         if rendered := run.rendered.views.get(visit.url):
             served, view = rendered
-            documents.append(view.document(_document(served, journal, in_sitemap)))
+            shell = _document(served, journal, in_sitemap, kept.of(served))
+            documents.append(view.document(shell))
         else:
-            documents.append(_document(visit, journal, in_sitemap, surveyor.facts(visit.url)))
+            facts = surveyor.facts(visit.url)
+            documents.append(_document(visit, journal, in_sitemap, kept.of(visit), facts))
     return documents
 
 
 def _document(
-    visit: Visit, journal: Journal, in_sitemap: bool, facts: Callable[[], PageFacts] | None = None
+    visit: Visit,
+    journal: Journal,
+    in_sitemap: bool,
+    replies: tuple[KeptReply, ...] = (),
+    facts: Callable[[], PageFacts] | None = None,
 ) -> Document:
     return Document(
         url=visit.url,
@@ -158,5 +177,6 @@ def _document(
         fetched_at=visit.fetched_at,
         in_sitemap=in_sitemap,
         facts=facts,
+        replies=replies,
         is_route="#" in visit.url,
     )

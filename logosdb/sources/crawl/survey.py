@@ -3,6 +3,7 @@
 from hashlib import blake2b
 from typing import NamedTuple
 
+from logosdb.dom.link_headers import Headers
 from logosdb.dom.links import parse_page
 from logosdb.errors import PageLimitError
 from logosdb.sources.browser.shells import is_shell
@@ -18,9 +19,9 @@ class Survey(NamedTuple):
     facts: PageFacts | None = None
 
 
-def survey(body: bytes, url: str, content_type: str | None) -> Survey:
+def survey(body: bytes, url: str, content_type: str | None, headers: Headers = ()) -> Survey:
     try:
-        parsed = parse_page(body, url, content_type)
+        parsed = parse_page(body, url, content_type, headers=headers)
     except PageLimitError:
         return Survey(_digest(body), [])  # The pipeline meets the same limit, and reports it.
     host = host_of(url)

@@ -6,10 +6,12 @@ import time
 from collections.abc import Callable
 from functools import partial
 
+from logosdb.dom.link_headers import LINK_HEADERS
 from logosdb.parallel import Workers
 from logosdb.sources.crawl.survey import survey
 from logosdb.sources.crawl.visit import Visit
 from logosdb.sources.facts import PageFacts
+from logosdb.sources.replies import headers_named
 from logosdb.spool import Spool
 from logosdb.store.graph.packed_bytes import zstandard_frame
 
@@ -31,7 +33,12 @@ class Surveyor:
 
         Returns the body compressed, unless the page is past a limit.
         """
-        task = body, page.url, page.header("content-type")
+        task = (
+            body,
+            page.url,
+            page.header("content-type"),
+            headers_named(LINK_HEADERS, page.headers),
+        )
         if self._seconds > _WORTH_WORKERS_SECONDS and len(body) > _WORTH_SENDING_BYTES:
             found = await asyncio.wrap_future(self._workers.submit(survey, *task))
         else:

@@ -7,6 +7,7 @@ from logosdb.progress import Progress
 from logosdb.sources.crawl.fetcher import Fetcher
 from logosdb.sources.crawl.journal import Journal
 from logosdb.sources.crawl.login import is_login_page
+from logosdb.sources.crawl.revalidation import StoredReplies
 from logosdb.sources.crawl.surveyor import Surveyor
 from logosdb.sources.crawl.tokens import Tokens
 from logosdb.sources.crawl.visit import Trouble, Visit
@@ -23,6 +24,7 @@ class Visitor:
         self,
         fetcher: Fetcher,
         journal: Journal,
+        stored: StoredReplies,
         surveyor: Surveyor,
         tokens: Tokens,
         concurrency: int,
@@ -32,6 +34,7 @@ class Visitor:
         self._pages: set[tuple[str, str]] = set()
         self._fetcher = fetcher
         self._journal = journal
+        self._stored = stored
         self._surveyor = surveyor
         self._tokens = tokens
         self._concurrency = concurrency
@@ -90,7 +93,7 @@ class Visitor:
 
     async def _fetch(self, url: str) -> Visit:
         refusals_before = self._refusals
-        visit, body = await self._fetcher.get(url)
+        visit, body = await self._stored.get(self._fetcher, url)
         self._refusals += visit.trouble is Trouble.REFUSED
         if _shows_access(visit):
             self._refusals_outlived = max(self._refusals_outlived, refusals_before)
@@ -112,7 +115,7 @@ class Visitor:
         self._failures_in_a_row = 0
         self._refusals_outlived = self._refusals
         if self._good_page and not self._fetcher.stopped:
-            visit, _ = await self._fetcher.get(self._good_page, once=True)
+            visit, _ = await self._stored.get(self._fetcher, self._good_page, once=True)
             if visit.trouble in _FAILURES and not self._fetcher.stopped:
                 self._fetcher.stopped = f"{visit.why}, even for a page that had worked"
 

@@ -11,12 +11,14 @@ from pathlib import Path
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
+from logosdb.dom.link_headers import LINK_HEADERS
 from logosdb.files import whole_file
 from logosdb.progress import Progress
 from logosdb.sources.crawl.client import USER_AGENT
 from logosdb.sources.crawl.journal import Journal
 from logosdb.sources.crawl.visit import Visit
 from logosdb.sources.documents import Kind, SiteSource
+from logosdb.sources.replies import headers_named
 
 # Bodies are kept decoded, and these describe them as they were sent.
 _OF_THE_TRANSFER = ("content-encoding", "transfer-encoding", "content-length")
@@ -53,6 +55,7 @@ def write_warc(
             if "#" in url or not (read := copy.served or copy.read):
                 continue
             headers = [("Content-Type", copy.content_type or "text/html")]
+            headers += headers_named(LINK_HEADERS, copy.headers)
             visit = Visit(url, Kind.PAGE, status=copy.status, headers=headers)
             visit.fetched_at = copy.fetched_at
             _write_response(writer, visit, read())

@@ -28,6 +28,7 @@ class NewPage(Address):
     stale_reason: str | None = None
     served: str | None = None
     """Packed like `data`, where that is the DOM that a browser built."""
+    replies: str | None = None
     rendered: bool | None = None
     unrendered_reason: str | None = None
     description: str | None = None

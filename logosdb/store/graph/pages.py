@@ -176,6 +176,17 @@ def read_served(run: Run, pages: Iterable[StoredPage]) -> Iterator[tuple[int, by
             yield row["id"], unpack(row["it"])
 
 
+def read_replies(run: Run, ids: Iterable[int]) -> Iterator[tuple[int, str, str]]:
+    """For each page that has kept replies: its id, those, and its bytes as served, still packed."""
+    for batch in batches(ids, PAGES):
+        for row in run(
+            f"{_SOURCES} WHERE s.replies IS NOT NULL"
+            " RETURN id, s.replies AS replies, coalesce(s.served, s.data) AS body",
+            ids=batch,
+        ):
+            yield row["id"], row["replies"], row["body"]
+
+
 def without_content(run: Run, pages: Iterable[StoredPage]) -> set[int]:
     """The ids of those of `pages` that have no content. No source is unpacked or sent."""
     return {

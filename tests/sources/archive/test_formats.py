@@ -116,7 +116,7 @@ def test_a_target_uri_becomes_its_url(load, written, url):
         (A, [CHUNKED]),
         (chunks(A, 7), [CHUNKED]),
         (chunks(A, 7).replace(b"7\r\n", b"7 ;x=y\n"), [CHUNKED]),
-        (chunks(A, 7).removesuffix(b"0\r\n\r\n"), [CHUNKED]),
+        (chunks(A, 7).removesuffix(b"\r\n\r\n"), [CHUNKED]),
         (brotli.compress(A), ["Content-Encoding: br"]),
         (A, ["Content-Encoding: gzip", CHUNKED, "Content-Length: 3"]),
         (chunks(gzip.compress(A), 5), ["content-encoding: GZIP", CHUNKED]),

@@ -67,11 +67,24 @@ def test_a_barred_start_url(serve, crawl):
     assert server.targets == []
 
 
-def test_robots_txt_is_not_followed_to_another_site(serve, crawl):
-    other = serve()
-    crawled = crawl(serve({"/robots.txt": redirect(other.url), "/": page()}).url)
-    assert "on another site and was not read" in crawled.warnings
-    assert other.requests == []
+@pytest.mark.parametrize(
+    ("lines", "barred", "allowed"),
+    [
+        (["Allow: /*?p=", "Disallow: /admin/"], "/admin/?p=1", "/a?p=1"),
+        (["Disallow: /*?a&b", "Allow: /shop/x"], "/?a&b", "/shop/x?a&b"),
+        (["Allow: /a?b$", "Disallow: /a*b**"], "/a?b", "/a"),
+        (["Disallow: /café", "Disallow: /%7ea"], "/caf%c3%a9", "/cafe"),
+        (["Disallow: /%7ea%2fb"], "/~a%2Fb", "/~a/b"),
+        (["Disallow: /a%2A%24 # literal"], "/a*$b", "/ab"),
+        (["Disallow:", "Disallow /a$"], "/a", "/ab"),
+        (["Disallow: /b", "User-agent: logosdb/0.1.0", "Disallow: /a"], "/a", "/b"),
+        (["Disallow: /a", "User-agent: logosdb-news", "Disallow: /b"], "/a", "/b"),
+        (["Disallow: /user-agent:x"], "/user-agent:x", "/user-agent:another"),
+    ],
+)
+def test_rules_by_the_rfc(serve, crawl, lines, barred, allowed):
+    server = serve({"/robots.txt": robots(*lines)}, fallback=page(barred, allowed))
+    assert crawl(server.url).pages == {"/", allowed}
 
 
 @pytest.mark.parametrize(("delay", "rule"), [(0.1, "Crawl-delay: 0.01"), (0, "Crawl-delay: 0.1")])

@@ -79,7 +79,7 @@ def test_a_page_however_it_is_sent(one, reply):
         (Reply(status=204), Kind.RESOURCE),
         (Reply(HTML, status=404), Kind.MISSING),
         (Reply(HTML, status=410), Kind.MISSING),
-        (Reply(HTML, status=302), Kind.MISSING),
+        (Reply(status=302), Kind.MISSING),
         (redirect("http://bad]"), Kind.MISSING),
     ],
 )
@@ -117,7 +117,7 @@ def trickle():
         (page(delay=600), "timed out"),
         (Reply(raw=b""), "reply cut off"),
         (Reply([HTML], headers={"Content-Length": 999}), "reply cut off"),
-        (Reply(raw=b"no HTTP\r\n\r\n"), "reply is not valid HTTP"),
+        (Reply(raw=b"this is no HTTP\r\n\r\n"), "reply is not valid HTTP"),
     ],
 )
 def test_a_reply_that_never_comes_whole(one, reply, reason):

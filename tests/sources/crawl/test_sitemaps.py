@@ -45,8 +45,8 @@ def test_sitemaps_reveal_orphans_on_request(serve, crawl):
     listed = {target for target, each in crawled.documents.items() if each.in_sitemap}
     assert listed == {"/d/a", "/d/lost", "/d/gone", "/d/barred"}
     assert not {"/shop", "/d/barred"} & set(server.targets)
-    assert other.requests == []
-    assert crawled.warnings.endswith("theirs.xml: it is on another site.")
+    assert other.targets == ["/theirs.xml"]
+    assert crawled.warnings.endswith("theirs.xml: HTTP 404.")
 
 
 @pytest.mark.parametrize(

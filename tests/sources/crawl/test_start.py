@@ -73,7 +73,7 @@ def test_a_redirect_to_another_site_says_what_to_run(serve, crawl, state):
     server = serve(fallback=lambda request: redirect(other.origin + request.target))
     with pytest.raises(SourceError, match=f"another site.*logosdb ingest {other.url}$"):
         crawl(server.url)
-    assert other.requests == []
+    assert other.targets == []
     assert list(state.iterdir()) == []
 
 
