@@ -8,7 +8,7 @@ from itertools import pairwise
 import pytest
 
 from logosdb.errors import LogosWarning
-from logosdb.sources.crawl.live_network import is_public
+from logosdb.sources.crawl.addresses import is_public
 from tests.sources.browser.apps import links, paths, script, shell, text, unrendered
 from tests.sources.crawl.server import Reply, plain, redirect
 
