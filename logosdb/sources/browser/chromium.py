@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import os
 import shutil
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
@@ -24,6 +25,7 @@ _PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "microsoft-edge")
 _CHANNELS = ("chrome", "msedge")
 _GET_PLAYWRIGHT = 'pip install "logosdb[render]"'
 _GET_CHROMIUM = "playwright install chromium"
+_PROOFS = 3
 _CLOSING_SECONDS = 10.0
 _FEATURES_OFF = (
     # Each costs a process, or a frame's setup, for every page or tab.
@@ -56,6 +58,8 @@ class Chromium:
         self._cache, self._wait_for = Cache(network), wait_for
         self._playwright: Playwright | None = None
         self._browser: Browser | None = None
+        self._proofs: Counter[str] = Counter()
+        self._stateful: set[str] = set()
         self._idle: list[Tab] = []
         self._room = asyncio.Semaphore(TABS)
         self._starting, self._second_try = asyncio.Lock(), asyncio.Lock()
@@ -89,15 +93,28 @@ class Chromium:
         tab = rendering = None
         try:
             tab = self._idle.pop() if self._idle else await Tab.open(browser, self._cache)
-            rendering = await tab.render(url, shell, self._wait_for)
+            rendering = await self._in_tab(tab, url, shell)
         except (Error, TimeoutError) as error:
             if tab:
                 await tab.close()
             if isinstance(error, TimeoutError):
-                return rendering or Rendering(url, failure="its script hung")
+                return Rendering(url, failure="its script hung")
         else:
             self._idle.append(tab)
         return rendering
+
+    async def _in_tab(self, tab: Tab, url: str, shell: Shell) -> Rendering:
+        """Routes are followed without loading once that has proved to give the very same DOM."""
+        may_follow = not self._wait_for and shell.url not in self._stateful
+        followed = await tab.follow(url, shell) if may_follow else None
+        if followed and self._proofs[shell.url] >= _PROOFS and shell.url not in self._stateful:
+            return followed
+        loaded = await tab.render(url, shell, self._wait_for)
+        if followed and followed.body == loaded.body:
+            self._proofs[shell.url] += 1
+        elif followed:
+            self._stateful.add(shell.url)
+        return loaded
 
     async def _running(self) -> Browser | None:
         async with self._starting:

@@ -21,7 +21,7 @@
   addEventListener("submit", (event) => event.preventDefault(), true);
 
   let changedAt = now();
-  const retexts = new WeakMap();
+  let retexts = new WeakMap();
   const observer = new MutationObserver((records) => {
     for (const { target, addedNodes } of records) {
       const elements = [...addedNodes].filter((node) => node instanceof Element).length;
@@ -66,6 +66,7 @@
   };
 
   let heedsScrolling = false;
+  const scrolled = new Set();
   let heedsHistory = false;
   const listen = EventTarget.prototype.addEventListener;
   EventTarget.prototype.addEventListener = function (type, ...rest) {
@@ -107,6 +108,7 @@
     const hasMore = (box) => box.scrollTop + box.clientHeight < box.scrollHeight - 1;
     const scrolls = (box) => box === document.scrollingElement || /auto|scroll/.test(getComputedStyle(box).overflowY);
     let boxes = all.filter((box) => box.clientHeight && hasMore(box) && scrolls(box));
+    for (const box of boxes) scrolled.add(box);
     const hasMoved = boxes.length > 0;
     for (let step = 0; boxes.length && step < MOST_SCROLL_STEPS; step++) {
       for (const box of boxes) box.scrollBy({ top: box.clientHeight, behavior: "instant" });
@@ -157,10 +159,19 @@
     replaceState.call(history, null, "", url);
   }
 
+  // Goes to a route as a click on a link would.
+  function follow(url) {
+    for (const box of scrolled) box.scrollTo({ top: 0, behavior: "instant" });
+    scrolled.clear();
+    retexts = new WeakMap();
+    changedAt = now();
+    location.replace(url);
+  }
+
   const has = (selector) => {
     for (const element of elements()) if (element.matches(selector)) return true;
     return false;
   };
-  const place = () => [location.href, heedsHistory || Boolean(window.onpopstate)];
-  Object.defineProperty(window, "__logosdb", { value: Object.freeze({ rest, scroll, html, has, place, leave }) });
+  const place = () => [location.href, heedsHistory || Boolean(window.onpopstate), document.title];
+  Object.defineProperty(window, "__logosdb", { value: Object.freeze({ rest, scroll, html, has, place, leave, follow }) });
 })();

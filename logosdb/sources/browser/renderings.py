@@ -29,5 +29,11 @@ class Rendering:
     """Of a script. Like a refused request, this matters only where the page stays empty."""
     own_refusals: list[str] = field(default_factory=list)
     other_refusals: list[str] = field(default_factory=list)
+    has_http_error: bool = False
     is_router: bool = False
     """Whether it follows the history API."""
+    title: str = ""
+
+    @property
+    def is_flawless(self) -> bool:
+        return not (self.failure or self.error or self.own_refusals or self.has_http_error)

@@ -18,7 +18,7 @@ from logosdb.dom.limits import MAX_PAGE_BYTES, TOO_LARGE
 from logosdb.sources.browser.network import Cache, Refusal, Reply, Request
 from logosdb.sources.browser.renderings import Rendering, Shell
 from logosdb.sources.browser.shells import lacks_content
-from logosdb.urls import host_of, is_web, origin_of, without_credentials
+from logosdb.urls import host_of, is_web, origin_of, without_credentials, without_fragment
 
 MAX_REQUESTS = 1_000
 MAX_SCROLLS = 50
@@ -70,6 +70,8 @@ class Tab:
         self._session = session
         self._context, self._page, self._cache = context, page, cache
         self._load: _Load | None = None
+        self._last: _Load | None = None
+        self._titles: set[str] = set()
 
     @classmethod
     async def open(cls, browser: Browser, cache: Cache) -> Tab:
@@ -98,26 +100,45 @@ class Tab:
         with suppress(Error, TimeoutError):
             await asyncio.wait_for(self._context.close(), _LAST_WORD_SECONDS)
 
-    async def render(self, url: str, shell: Shell, wait_for: str | None) -> Rendering:
+    async def follow(self, url: str, shell: Shell) -> Rendering | None:
+        """Go to a route within the page that is open, which takes a fraction of loading it.
+
+        None where that cannot be done, or where something of the route before may be left.
+        """
+        before = self._last
+        if not (before and before.result.is_flawless and before.shell == shell and "#" in url):
+            return None
+        if before.left_for or without_fragment(before.result.url) != without_fragment(url):
+            return None
+        after = await self.render(url, shell, None, stays=True)
+        keeps_title = after.title == before.result.title and len(self._titles) > 1
+        is_new = after.body != before.result.body and after.url == url and not keeps_title
+        return after if is_new and after.is_flawless else None
+
+    async def render(
+        self, url: str, shell: Shell, wait_for: str | None, stays: bool = False
+    ) -> Rendering:
         """Raises `TimeoutError` where the page hangs, and Playwright's `Error` where it crashes."""
         network = self._cache.network
         deadline = time.monotonic() + network.limit + _GAPS_ALLOWED * network.gap
-        self._load = load = _Load(shell, Rendering(url), deadline)
+        self._load = load = _Load(shell, Rendering(url), deadline, has_begun=stays)
         try:
             async with asyncio.timeout(load.time_left + _LAST_WORD_SECONDS):
-                await self._go_to(load, url)
+                await (self._ask(load, "follow", url) if stays else self._go_to(load, url))
             await self._await_content(load, wait_for)
             # Before scrolling, which many pages note in their URL.
-            load.result.url, load.result.is_router = await self._ask(load, "place")
+            result = load.result
+            result.url, result.is_router, result.title = await self._ask(load, "place")
+            self._titles.add(result.title)
             for _ in range(MAX_SCROLLS):
                 if load.time_left <= 0 or not await self._ask(load, "scroll"):
                     break
                 await self._rest(load)
-                load.result.body = None
-            load.result.body = load.result.body or await self._html(load)
-            return load.result
+                result.body = None
+            result.body = result.body or await self._html(load)
+            return result
         finally:
-            self._load = None
+            self._load, self._last = None, load
             for answer in load.answers:
                 answer.cancel()
 
@@ -254,6 +275,7 @@ class Tab:
         answer, result = task.result(), load.result
         is_own = host_of(request.url) == host_of(result.url) and request.method == "GET"
         if isinstance(answer, Reply):
+            result.has_http_error |= answer.status >= 400 and kind != "stylesheet"
             if answer.status >= 400 and kind == "script":
                 result.error = f"{request.url}: HTTP {answer.status}"
             return answer

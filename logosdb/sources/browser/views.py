@@ -53,6 +53,8 @@ class View:
     """Of what it shows."""
     apology: str | None = None
     """Its text, where that may well say that there is no such page."""
+    is_blank: bool = False
+    """Whether it has no text but that of its links and menus."""
     compressed: bytes | None = None
 
     def read(self) -> bytes:
@@ -103,6 +105,9 @@ class Views:
                 return View(url, Kind.MISSING)
         if "#" in url and await self._is_like(view, without_fragment(url), shell):
             return View(url, Kind.REDIRECT, without_fragment(url))
+        is_blank_route = view.is_blank and view.is_router and "#" in url
+        if is_blank_route and (await self._probe(url, shell))[0].digest == view.digest:
+            return View(url, Kind.MISSING)
         return view
 
     async def of_guess(self, url: str, shell: Shell) -> View | None:
@@ -191,5 +196,10 @@ def _view(url: str, page: ParsedPage) -> View:
     apologizes = len(own) < _APOLOGY_LENGTH and _APOLOGY.search(own)
     fragments = frozenset(page.fragments)
     return View(
-        url, links=links, fragments=fragments, digest=digest, apology=own if apologizes else None
+        url,
+        links=links,
+        fragments=fragments,
+        digest=digest,
+        is_blank=not own,
+        apology=own if apologizes else None,
     )

@@ -2,9 +2,11 @@
 
 import select
 import socket
+from contextlib import suppress
 from ipaddress import ip_address
 from itertools import pairwise
 
+import psutil
 import pytest
 
 from logosdb.errors import LogosWarning
@@ -160,3 +162,27 @@ def test_a_page_that_hangs_or_fails_costs_only_itself(db, serve):
         "starved": f"{server.url}down: HTTP 500",
     }
     assert (text(site, "fine"), site.summary["sites"][0]["complete"]) == ("App Fine", False)
+
+
+@pytest.mark.long
+def test_a_page_that_crashes_the_browser_costs_only_itself(db, serve):
+    others = {child.pid for child in psutil.Process().children(recursive=True)}
+
+    def end_our_browser(request):
+        for child in psutil.Process().children(recursive=True):
+            with suppress(psutil.Error):
+                if child.pid not in others and "--remote-debugging-pipe" in child.cmdline():
+                    child.kill()
+        return plain("")
+
+    pages = {
+        "/": Reply(links("crashes", "fine")),
+        "/crashes": Reply(shell("fetch(`/end?${Math.random()}`)")),
+        "/fine": Reply(shell("app.innerHTML = '<a href=later>Fine</a>'")),
+        "/later": Reply(shell("app.append('Later')")),
+        "/robots.txt": plain(""),
+    }
+    with pytest.warns(LogosWarning, match="could not be rendered"):
+        site = db.ingest(serve(pages, end_our_browser).url, delay=0)
+    assert unrendered(site) == {"crashes": "it crashed the browser"}
+    assert text(site, "later") == "App Later"

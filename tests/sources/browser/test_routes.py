@@ -112,3 +112,19 @@ def test_docsify_from_a_folder_a_crawl_and_its_archive(db, shared, serve, tmp_pa
         assert paths(site) - {"/", "index.html"} == routes
         assert site.stats()["links"] == sites[0].stats()["links"]
         assert (site.stats()["reached"], site.audit(max_depth=9)) == (34, [])
+
+
+def test_a_route_keeps_nothing_of_the_one_before(db, make_site):
+    menu = links(*(f"#/{number}" for number in range(8)))
+    piling = """const show = () => app.append(/\\d/.test(location.hash) ? location.hash : "");
+        addEventListener("popstate", show);
+        show();"""
+    site = db.ingest(make_site({"index.html": shell(piling, f"{menu}<div id=app></div>")}))
+    assert [text(site, f"#/{number}").count("#/") for number in range(8)] == [1] * 8
+
+
+def test_a_route_that_shows_only_the_menu_is_broken(db, make_site):
+    pages = router({"": "<h1>Home</h1>", "/a": "<h1>A</h1>"}, "location.hash.slice(1)")
+    html = shell(pages.replace("??", "?? '' ??"), links("#/a", "#/b") + "<div id=app></div>")
+    db.ingest(make_site({"index.html": html}))
+    assert targets(db, "index.html") == {"#/a": "#/a", "#/b": "broken"}
