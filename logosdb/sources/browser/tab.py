@@ -11,6 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib.resources import files
 from typing import Any
+from urllib.parse import unquote
 
 from playwright.async_api import Browser, BrowserContext, CDPSession, Error, Page, Route
 
@@ -135,7 +136,8 @@ class Tab:
                     break
                 await self._rest(load)
                 result.body = None
-            result.body = result.body or await self._html(load)
+            if load.left_for or not result.body:
+                result.body = await self._html(load)
             return result
         finally:
             self._load, self._last = None, load
@@ -238,12 +240,14 @@ class Tab:
     async def _reply(self, route: Route, load: _Load) -> Reply | None:
         asked, kind = route.request, route.request.resource_type
         if kind == "document":
-            if not load.has_begun:
+            is_expected = unquote(asked.url) == unquote(without_fragment(load.result.url))
+            if is_expected and not load.has_begun:
                 load.has_begun = True
                 load.announced.clear()
                 return Reply(200, {"content-type": load.shell.content_type}, load.shell.body)
             # A frame is a page of its own, and so is the one that a script goes on to.
-            if asked.method == "GET" and asked.frame is self._page.main_frame:
+            is_onward = load.has_begun and asked.method == "GET" and not is_expected
+            if is_onward and asked.frame is self._page.main_frame:
                 load.left_for = asked.url
             return None
         if not load.has_begun:

@@ -6,7 +6,7 @@ import pytest
 
 from logosdb.errors import LogosWarning, SourceError
 from tests.sources.browser.apps import links, paths, router, shell, targets, text, unrendered
-from tests.sources.crawl.server import Reply, files_in, plain
+from tests.sources.crawl.server import Reply, files_in, in_turn, plain
 
 pytestmark = pytest.mark.filterwarnings("ignore:The site .* is incomplete")
 
@@ -102,3 +102,16 @@ def test_a_site_that_is_all_rendered_is_kept_whole(db, make_site, no_browser):
         db.ingest(folder)
     assert "playwright install chromium" in raised.value.__notes__[0]
     assert text(site, "#/b") == "App Beta"
+
+
+def test_a_shell_that_has_not_changed_is_rendered_anew(db, serve):
+    html = shell("fetch('/data').then((it) => it.text()).then((it) => app.append(it))")
+
+    def revalidated(request):
+        is_known = request.headers["If-None-Match"] == '"1"'
+        return Reply("" if is_known else html, 304 if is_known else 200, {"ETag": '"1"'})
+
+    server = serve({"/": revalidated, "/data": in_turn(plain("Old"), plain("New"))})
+    assert text(db.ingest(server.url, delay=0), "/") == "App Old"
+    site = db.ingest(server.url)
+    assert (text(site, "/"), site.served("/")) == ("App New", html.encode())
