@@ -14,6 +14,8 @@ _ITEMS = frozenset(["li", "dt", "dd"])
 _LISTS = frozenset(["ul", "ol", "dl", "menu", "dir"])
 _WORDS = re.compile(r"[^\W\d]{3}|[\u3040-\u9fff]")
 _STEPS = 8
+_MOST_BEFORE = 60
+"""Icons and spaces before an entry, or the letters of an index."""
 _CELLS = frozenset(["li", "td", "th", "tr"])
 _MENU_ENDS = frozenset(["nav", "aside", "main", "header", "footer", "body"])
 _PART_TITLE = re.compile("title|head|caption")
@@ -27,11 +29,11 @@ def line_led_by(link: LexborNode) -> LexborNode | None:
     """The block in which the link begins a line, but for a number or a bullet."""
     node = link
     for _ in range(_STEPS):
-        before = node.prev
+        before, passed = node.prev, 0
         while before is not None and before.tag not in BLOCKS:
-            if _WORDS.search(before.text() or ""):
+            if passed == _MOST_BEFORE or _WORDS.search(before.text() or ""):
                 return None
-            before = before.prev
+            before, passed = before.prev, passed + 1
         parent = node.parent
         if before is not None or parent is None or parent.tag in BLOCKS:
             return parent

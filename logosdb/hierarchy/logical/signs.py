@@ -90,7 +90,7 @@ def read_signs(template: Template, job: Job) -> Signs:
     may_have_trail = may_have_breadcrumb(html)
     crumbs = breadcrumb_links(root) if may_have_trail else []
     structured = structured_trail(root) if may_have_trail else []
-    regions = _regions(template, root, links)
+    regions = _regions(template, root, links) if links else {}
     regions.update((link.mem_id, "breadcrumb") for link in crumbs)
     signs = Signs([regions.get(key, "content") for key in keys])
     directions = _declare(signs, root, job.url, targets, crumbs, structured)
