@@ -21,9 +21,9 @@ if TYPE_CHECKING:
     from logosdb.operations.wrappers import Examples
     from logosdb.wrappers.extraction import Extraction
     from logosdb.wrappers.wrapper import Wrapper
+    from logosdb_schema.changes import Change
     from logosdb_schema.content import CompoundRow, PageCategories, SegmentRow
     from logosdb_schema.explanations import Explanation
-    from logosdb_schema.findings import Change
     from logosdb_schema.measures import MetricsRow, PageMetricsRow
     from logosdb_schema.rows import IngestSummary, LinkRow, PageRow, Stats
     from logosdb_schema.sitebuilder import BuildSummary
@@ -113,7 +113,7 @@ class Site:
         """What changed from this site to `new`, which may be in another database."""
         if not isinstance(new, Site):
             raise LogosError(f"diff takes a site, as in old.diff(db.site(NAME)), not {new!r}.")
-        return operations.audit.diff(self._context, self.name, new._context, new.name)
+        return operations.diff.diff(self._context, self.name, new._context, new.name)
 
     # Exports
 

@@ -16,7 +16,7 @@ from logosdb.store.graph.pages import StoredPage, read_pages, read_sources, with
 from logosdb.store.graph.sites import StoredSite
 from logosdb.template.learner import learn_template
 from logosdb.urls import Scope
-from logosdb_schema.findings import Change, ChangeKind
+from logosdb_schema.changes import Change, ChangeKind
 
 Pairs = list[tuple[StoredPage, StoredPage]]
 Row = tuple[ChangeKind, str, str | None, str | None]

@@ -1,4 +1,4 @@
-"""Finding the faults of sites, and what changed between two."""
+"""Finding the faults of sites."""
 
 from __future__ import annotations
 
@@ -11,7 +11,6 @@ if TYPE_CHECKING:
     from logosdb.audit.baseline_files import BaselineSource
     from logosdb.audit.result import AuditedSite
     from logosdb.audit.site_audit import Findings
-    from logosdb_schema.findings import Change
 
 
 def audit(
@@ -41,15 +40,3 @@ def audit(
         )
 
     return Findings(map(audited, names))
-
-
-def diff(context: Context, name: str, new_context: Context, new_name: str) -> list[Change]:
-    from logosdb.diff.changes import Version, compare
-
-    def read() -> list[Change]:
-        with new_context.store.reading([new_name]):
-            before = Version(context.run, context.site(name), context.progress)
-            after = Version(new_context.run, new_context.site(new_name), context.progress)
-            return compare(before, after, context.progress)
-
-    return context.store.read(read, [name])

@@ -1,4 +1,4 @@
-"""The rows of `audit` and `diff`."""
+"""The rows of `audit`."""
 
 from typing import Literal, TypedDict, get_args
 
@@ -15,7 +15,6 @@ Check = Literal[
     "not-captured",
 ]
 CHECKS: tuple[Check, ...] = get_args(Check)
-ChangeKind = Literal["added", "removed", "changed", "moved", "broken"]
 
 
 class Finding(TypedDict):
@@ -29,11 +28,3 @@ class Finding(TypedDict):
     detail: str
     path: str
     pages: list[str]
-
-
-class Change(TypedDict):
-    site: str
-    change: ChangeKind
-    path: str
-    old: str | None
-    new: str | None
