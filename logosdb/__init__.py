@@ -10,12 +10,24 @@ from logosdb.errors import LogosError, LogosWarning
 from logosdb.progress import Progress, no_progress
 
 if TYPE_CHECKING:
+    from logosdb.audit.baseline_files import BaselineSource
+    from logosdb.audit.site_audit import Findings
     from logosdb.database import Database
+    from logosdb.operations.context import Names
     from logosdb.site import Site
     from logosdb.wrappers.extraction import Extraction
     from logosdb.wrappers.wrapper import Wrapper
 
-__all__ = ["Database", "Extraction", "LogosError", "LogosWarning", "Site", "Wrapper", "open"]
+__all__ = [
+    "Database",
+    "Extraction",
+    "LogosError",
+    "LogosWarning",
+    "Site",
+    "Wrapper",
+    "audit_source",
+    "open",
+]
 
 # Imported on first use, which keeps `logosdb --help` quick.
 _LATE = {
@@ -40,6 +52,25 @@ def open(
 
     store = Store(location or os.environ.get("LOGOSDB_DB") or "logos.db")
     return Database(Context(store, progress or no_progress))
+
+
+def audit_source(
+    *sources: str | os.PathLike[str],
+    checks: Names = (),
+    baseline: BaselineSource | None = None,
+    max_depth: int | None = None,
+    notes: bool | Names = False,
+    progress: Progress | None = None,
+    **options: Any,
+) -> Findings:
+    """`Site.audit` of folders, URLs or archives, which leaves no database.
+
+    The other `options` are those of `Database.ingest`. A crawl reads the sitemaps too.
+    """
+    from logosdb.operations import audit
+
+    report = progress or no_progress
+    return audit.audit_source(sources, checks, baseline, max_depth, notes, options, report)
 
 
 def __getattr__(name: str) -> Any:

@@ -109,10 +109,11 @@ class Database:
         *,
         checks: Names = (),
         baseline: BaselineSource | None = None,
-        max_depth: int = 3,
+        max_depth: int | None = None,
+        notes: bool | Names = False,
     ) -> Findings:
         """The faults of `sites`, or of all. The options are those of `Site.audit`."""
-        return operations.audit.audit(self._context, sites, checks, baseline, max_depth)
+        return operations.audit.audit(self._context, sites, checks, baseline, max_depth, notes)
 
     # Queries and exports
 

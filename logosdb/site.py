@@ -100,14 +100,20 @@ class Site:
     # Checks
 
     def audit(
-        self, *, checks: Names = (), baseline: BaselineSource | None = None, max_depth: int = 3
+        self,
+        *,
+        checks: Names = (),
+        baseline: BaselineSource | None = None,
+        max_depth: int | None = None,
+        notes: bool | Names = False,
     ) -> Findings:
-        """A list of the site's faults, by all checks or by those named.
+        """A list of the site's errors and warnings, or of the findings of the named checks.
 
         Those in `baseline`, which is earlier findings or a file of them, go to the list's `known`
-        instead. A page is deep when it is more than `max_depth` clicks from the root.
+        instead. Notes go to its `notes`, unless `notes` is true or names their checks. `max_depth`
+        asks for the pages that are more clicks from the root.
         """
-        return operations.audit.audit(self._context, self.name, checks, baseline, max_depth)
+        return operations.audit.audit(self._context, self.name, checks, baseline, max_depth, notes)
 
     def diff(self, new: Site) -> list[Change]:
         """What changed from this site to `new`, which may be in another database."""

@@ -19,10 +19,17 @@ INTERRUPTED = 130
 
 @contextmanager
 def database(location: str | None) -> Iterator[logosdb.Database]:
-    """The open database. A failure inside the block ends the command with one message."""
+    """The open database, with `failures_explained`."""
+    with failures_explained(), logosdb.open(location, progress=progress_bar) as db:
+        yield db
+
+
+@contextmanager
+def failures_explained() -> Iterator[None]:
+    """A failure inside the block ends the command with one message."""
     try:
-        with _warnings_as_lines(), logosdb.open(location, progress=progress_bar) as db:
-            yield db
+        with _warnings_as_lines():
+            yield
             sys.stdout.flush()
     except BrokenPipeError:
         _drop_unwritten_output()

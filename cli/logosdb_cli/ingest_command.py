@@ -33,11 +33,7 @@ def ingest(
     **options: Any,
 ) -> None:
     """Load sites from folders, crawls, archives or GXL, and derive their hierarchies."""
-    headers = named_values(options["headers"], ":", "--header")
-    options["headers"] = {name: value.strip() for name, value in headers.items()} or None
-    options["cookies"] = named_values(options["cookies"], "=", "--cookie") or None
-    # An ingest makes millions of objects and little garbage. Other commands' trees would pile up.
-    gc.set_threshold(50_000)
+    prepare_ingest(options)
     with database(db) as opened:
         summary = opened.ingest(*sources, **options).summary
         assert summary is not None
@@ -45,7 +41,16 @@ def ingest(
         print_lines([to_json(summary, indent=2)] if as_json else summary_lines(summary), output)
 
 
-def _flag(name: str) -> inspect.Parameter:
+def prepare_ingest(options: dict[str, Any]) -> None:
+    """Turn the flags' values into the library's."""
+    headers = named_values(options["headers"], ":", "--header")
+    options["headers"] = {name: value.strip() for name, value in headers.items()} or None
+    options["cookies"] = named_values(options["cookies"], "=", "--cookie") or None
+    # An ingest makes millions of objects and little garbage. Other commands' trees would pile up.
+    gc.set_threshold(50_000)
+
+
+def option_flag(name: str) -> inspect.Parameter:
     """Each is None unless it is given, so that a site's remembered options can stand in."""
     option, kind = OPTIONS[name], _TYPES[name]
     if get_origin(kind) in (Sequence, Mapping):
@@ -63,7 +68,7 @@ def _flag(name: str) -> inspect.Parameter:
 
 
 *_own, _ = inspect.signature(ingest).parameters.values()
-_flags = list(map(_flag, OPTIONS))
+_flags = list(map(option_flag, OPTIONS))
 ingest.__signature__ = inspect.Signature([*_own, *_flags])  # type: ignore[attr-defined]
 ingest.__annotations__ |= {flag.name: flag.annotation for flag in _flags}
 commands.command()(ingest)

@@ -4,13 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from logosdb.audit.faults import Fault
+from logosdb.audit.checks import OF_GROUPS, OF_MARKUP, OF_PAGES
+from logosdb.audit.faults import MANY_PAGES, Fault
 from logosdb.portable_urls import portable
+from logosdb.store.graph.pages import StoredPage
 from logosdb.urls import Scope, folder_of, is_web, resolve
 from logosdb_schema.findings import Check
-
-_OF_PAGES = ("orphan", "dead-end", "deep-page")
-_OF_GROUPS = ("duplicate-page", "duplicate-title")
 
 
 class Known(NamedTuple):
@@ -50,7 +49,8 @@ class Baseline:
         self._pages: set[tuple[Check, str]] = set()
         self._names: dict[tuple[Check, str], list[Extent]] = {}
         self._hrefs: dict[tuple[Check, str], list[Extent]] = {}
-        self._titles: set[str] = set()
+        self._texts: set[tuple[Check, str]] = set()
+        """Titles and descriptions that are repeated, and the faults of a template's markup."""
         self._groups: dict[tuple[Check, str], set[str]] = defaultdict(set)
         for row in rows:
             self._add(row, _scope_of(row) or self._scope)
@@ -59,13 +59,17 @@ class Baseline:
         def name(text: str) -> str:
             return portable(text if is_web(text) else resolve(text, scope.prefix) or text, scope)
 
-        if row.check in _OF_PAGES:
+        if row.check in OF_PAGES:
             self._pages.add((row.check, name(row.page)))
-        elif row.check in _OF_GROUPS:
+        elif row.check in OF_MARKUP:
+            self._pages.update((row.check, name(page)) for page in [row.page, *row.pages])
+            if len(row.pages) >= MANY_PAGES:
+                self._texts.add((row.check, row.detail))
+        elif row.check in OF_GROUPS:
             group = set(map(name, filter(None, [row.page, row.target, *row.pages])))
             self._groups |= {(row.check, page): group for page in group}
-            if row.check == "duplicate-title":
-                self._titles.add(" ".join(row.detail.split()))
+            if row.check in ("duplicate-title", "duplicate-description"):
+                self._texts.add((row.check, " ".join(row.detail.split())))
         else:
             # With a page, a relative target is a template's `href`; without, a user's path.
             target = portable(row.target, scope) if row.page else name(row.target)
@@ -92,14 +96,23 @@ class Baseline:
         pages = frozenset(page for extent in extents for page in extent.pages)
         return Extent(pages, sum(counts) if len(counts) == len(extents) else None)
 
+    def new_pages(self, fault: Fault) -> dict[StoredPage, None]:
+        """Of a fault of markup. What a template had wrong, it has wrong on new pages too."""
+        if (fault.check, fault.detail) in self._texts:
+            return {}
+        pages = (it for it in fault.pages if (fault.check, self.name(it.url)) not in self._pages)
+        return dict.fromkeys(pages)
+
     def accepts(self, fault: Fault) -> bool:
-        if fault.check in _OF_PAGES:
+        if fault.check in OF_PAGES:
             return (fault.check, portable(fault.pages[0].url, self._scope)) in self._pages
-        if fault.check in _OF_GROUPS:
+        if fault.check in OF_GROUPS:
             return self._accepts_group(fault)
         if (fault.check, fault.href) in self._hrefs:
             return True
-        names = (portable(url.strip(), self._scope) for url in fault.targets)
+        names = (
+            portable(url.strip(), self._scope) for url in fault.targets or [fault.target or ""]
+        )
         known = [(fault.check, name) in self._names for name in names]
         # A template's relative link is the same fault in one more folder. But an id that one page
         # lacked, and now all do, has been lost from the template.
@@ -109,8 +122,7 @@ class Baseline:
         pages = {portable(page.url, self._scope) for page in fault.pages}
         groups = {id(g): g for page in pages if (g := self._groups.get((fault.check, page)))}
         is_known = any(pages <= group for group in groups.values())
-        title = " ".join(fault.detail.split())
-        return is_known or (fault.check == "duplicate-title" and title in self._titles)
+        return is_known or (fault.check, " ".join(fault.detail.split())) in self._texts
 
 
 def _scope_of(row: Known) -> Scope | None:

@@ -10,9 +10,9 @@ from logosdb.store.graph.checked_links import Wording, read_wordings
 from logosdb.store.graph.link_survey import FaultyLink
 from logosdb.store.graph.pages import StoredPage, read_sources
 from logosdb.template.template import Template
-from logosdb_schema.findings import Check, Finding
+from logosdb_schema.findings import Check
 
-_MANY_PAGES = 3
+MANY_PAGES = 3
 
 WrittenLink = tuple[FaultyLink, Wording]
 
@@ -29,18 +29,10 @@ class Fault:
     targets: list[str] = field(default_factory=list)
     """Where they end. There are several only where a template repeats a relative `href`."""
     links: list[WrittenLink] = field(default_factory=list)
-
-    def finding(self, site: str) -> Finding:
-        return Finding(
-            site=site,
-            check=self.check,
-            page=self.pages[0].url,
-            target=self.target,
-            count=self.count,
-            detail=self.detail,
-            path=self.pages[0].path,
-            pages=[page.url for page in self.pages],
-        )
+    written: dict[StoredPage, str] = field(default_factory=dict)
+    """The address as each page has it."""
+    stylesheet: str | None = None
+    """Where the address stands, if not in the page."""
 
 
 def nearest_first(pages: Iterable[StoredPage]) -> list[StoredPage]:
@@ -53,11 +45,12 @@ def link_faults(
     """One for each target, or for each `href` that a template sends to many targets."""
     orders = defaultdict(list)
     for link in links:
-        orders[link.page.id].append(link.order)
+        if link.href is None:
+            orders[link.page.id].append(link.order)
     wordings = read_wordings(run, orders)
 
     def wording(link: FaultyLink) -> Wording:
-        return wordings.get((link.page.id, link.order), Wording("", ""))
+        return wordings.get((link.page.id, link.order), Wording(link.href or "", ""))
 
     alike = defaultdict(list)
     for link in links:
@@ -74,20 +67,25 @@ def link_faults(
 def fault_of(links: list[WrittenLink], target: str | None) -> Fault:
     pages = nearest_first({link.page.id: link.page for link, _ in links}.values())
     on_first_page = (each for each in links if each[0].page is pages[0])
-    first, (_, text) = min(on_first_page, key=lambda each: each[0].order)
+    first, (_, text) = min(on_first_page, key=lambda each: abs(each[0].order))
     hrefs = {written.href.strip() for _, written in links}
     targets = sorted({link.target for link, _ in links})
     detail = first.detail + (f", at {len(targets):,} addresses" if len(targets) > 1 else "")
     detail += f"; link text “{text[:80]}{'…' * (len(text) > 80)}”" if text else ""
     href = hrefs.pop() if len(hrefs) == 1 else None
-    return Fault(first.check, pages, target, len(links), detail, href, targets, links)
+    last_first = sorted(links, key=lambda each: -abs(each[0].order))
+    addresses = {link.page: written.href for link, written in last_first}
+    fault = Fault(first.check, pages, target, len(links), detail, href, targets, links, addresses)
+    fault.stylesheet = first.stylesheet
+    return fault
 
 
 def _is_templates(
     run: Run, href: str, links: list[FaultyLink], template: Callable[[], Template | None]
 ) -> bool:
     """`slides.pdf` in the text of several talks is several faults; in their footer it is one."""
-    if href.startswith("#") and len({link.page.id for link in links}) >= _MANY_PAGES:
+    is_shared = href.startswith("#") or links[0].is_shared
+    if is_shared and len({link.page.id for link in links}) >= MANY_PAGES:
         return True
     if (learned := template()) is None:
         return False

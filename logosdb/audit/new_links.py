@@ -2,8 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from logosdb.audit.baseline import Baseline
+from logosdb.audit.checks import OF_MARKUP
 from logosdb.audit.faults import Fault, WrittenLink, fault_of, template_hrefs
 from logosdb.store.engine import Run
 from logosdb.store.graph.pages import StoredPage, read_sources
@@ -24,6 +26,11 @@ class NewLinks:
 
     def split(self, fault: Fault) -> tuple[Fault | None, Fault | None]:
         """The known part of a fault, and the new part."""
+        if fault.check in OF_MARKUP:
+            fresh = self._baseline.new_pages(fault)
+            rest = [page for page in fault.pages if page not in fresh]
+            before, since = (replace(fault, pages=it, count=len(it)) for it in (rest, list(fresh)))
+            return before if rest else None, since if fresh else None
         if not self._baseline.accepts(fault):
             return None, fault
         new = list(self._new_links(fault))
@@ -38,7 +45,8 @@ class NewLinks:
             return
         links: dict[StoredPage, list[WrittenLink]] = defaultdict(list)
         for each in fault.links:
-            links[each[0].page].append(each)
+            if not each[0].is_shared:
+                links[each[0].page].append(each)
         names = {page: self._baseline.name(page.url) for page in links}
         known = {page for page in links if names[page] in extent.pages}
         # Each page that no longer has the fault took at least one link with it.

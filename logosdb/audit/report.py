@@ -11,7 +11,7 @@ from urllib.parse import unquote
 
 import jinja2
 
-from logosdb.audit.checks import ABOUT
+from logosdb.audit.checks import ABOUT, OF_GROUPS, OF_MARKUP, OF_PAGES
 from logosdb.audit.hierarchy_picture import (
     ERROR,
     FINE,
@@ -81,6 +81,10 @@ def html_report(sites: list[AuditedSite]) -> str:
         pages=sum(len(site.pages) for site in sites),
         links=sum(chapter.links.total() for chapter in chapters),
         known=sum(len(site.known) for site in sites),
+        notes=Counter(finding["check"] for site in sites for finding in site.notes),
+        of_pages=OF_PAGES | {"not-rendered"},
+        of_groups=OF_GROUPS,
+        of_markup=OF_MARKUP,
         about=ABOUT,
         types=_TYPES,
         width=WIDTH,
@@ -95,7 +99,9 @@ def _chapter(audited: AuditedSite) -> Chapter:
     has_unmarked = False
     for finding in audited.findings:
         by_check.setdefault(finding["check"], []).append(finding)
-        state = _STATES[ABOUT[finding["check"]].weight]
+        if finding["check"] == "sitemap-mismatch":  # the fault of no page
+            continue
+        state = _STATES[ABOUT[finding["check"]].severity]
         # A fault of the template would colour every page, and hide the others.
         if len(finding["pages"]) > max(3, len(ids) / 2):
             has_unmarked = True
@@ -107,7 +113,7 @@ def _chapter(audited: AuditedSite) -> Chapter:
         audited=audited,
         scope=Scope(audited.site.scope),
         by_check=by_check,
-        weights=Counter(ABOUT[finding["check"]].weight for finding in audited.findings),
+        weights=Counter(ABOUT[finding["check"]].severity for finding in audited.findings),
         links=sum((level.links for level in levels), Counter()),
         levels=levels,
         picture=hierarchy_picture(audited.pages, states),

@@ -18,3 +18,5 @@ class AuditedSite:
     """Those that were run."""
     findings: list[Finding]
     known: list[Finding]
+    notes: list[Finding]
+    """Those that were not asked for."""

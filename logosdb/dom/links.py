@@ -69,7 +69,7 @@ def parse_page(
     source = Source(body, encoding_of(body, content_type), is_xml(content_type, path))
     html = source.html()
     root = parse_within_limit(html)
-    nodes, title, fragments = count_nodes(root), _title(root), _fragments(root)
+    nodes, title, fragments = count_nodes(root), _title(root), fragment_names(root)
     _make_link_texts_plain(root)
     codec = python_codec(source.encoding)
     base = base_url(root, url, codec) if _BASE_TAG.search(html) else url
@@ -164,7 +164,7 @@ def _title(root: LexborNode) -> str | None:
     return (_collapse(node.text()) or None) if node else None
 
 
-def _fragments(root: LexborNode) -> set[str]:
+def fragment_names(root: LexborNode) -> set[str]:
     names = {node.id for node in root.css("[id]")}
     names.update(node.attributes.get("name") for node in root.css("a[name]"))
     return {name for name in names if name}

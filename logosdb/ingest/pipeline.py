@@ -38,6 +38,7 @@ from logosdb.urls import (
     split_route,
     without_index_file,
 )
+from logosdb_schema.hypertext import PAGE_FACTS
 
 _MANY_PAGES = 200
 _REASONS = {Kind.RESOURCE: "not HTML", Kind.REDIRECT: "redirect", Kind.UNVISITED: "not fetched"}
@@ -129,7 +130,8 @@ class ParsedSite:
             served=pack(document.served()) if document.served else None,
             rendered=bool(document.served) or None,
             unrendered_reason=document.unrendered_reason,
-            **facts.profile._asdict() | {"markup": facts.profile.markup.packed()},
+            **{name: getattr(facts.profile, name) for name in PAGE_FACTS},
+            markup=facts.profile.markup.packed(),
         )
         self._canonicals.append((document.url, facts.profile.canonical))
         self._related.update(link.url for link in facts.profile.markup.related)

@@ -30,12 +30,17 @@ def stats(site: str, db: logosdb.Database) -> Stats:
 
 def findings(site: str, db: logosdb.Database) -> dict[str, Any]:
     by_check = defaultdict(list)
-    for finding in db.site(site).audit():
+    for finding in db.site(site).audit(notes=True):
         others = finding["pages"][1:]
         listed = {"pages": others[:_OTHER_PAGES_OF_A_FINDING], "others": len(others)}
         by_check[finding["check"]].append({**finding, **listed})
     checks = [
-        {"check": check, "total": len(found), "findings": found[:_FINDINGS_OF_A_CHECK]}
+        {
+            "check": check,
+            "severity": found[0]["severity"],
+            "total": len(found),
+            "findings": found[:_FINDINGS_OF_A_CHECK],
+        }
         for check, found in by_check.items()
     ]
     return {"checks": checks}

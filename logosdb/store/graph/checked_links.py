@@ -31,6 +31,7 @@ class UrlFacts(NamedTuple):
     state: str
     reason: str | None
     http_status: int | None
+    in_sitemap: bool | None
 
 
 def read_checked_links(
@@ -67,7 +68,8 @@ def read_wordings(run: Run, orders: dict[int, list[int]]) -> dict[tuple[int, int
 
 def read_url_facts(run: Run, site_id: int) -> dict[int, UrlFacts]:
     rows = run(
-        _URLS + "RETURN u.id AS id, [u.url, u.state, u.reason, u.http_status] AS facts",
+        _URLS
+        + "RETURN u.id AS id, [u.url, u.state, u.reason, u.http_status, u.in_sitemap] AS facts",
         site=site_id,
     )
     return {row["id"]: UrlFacts._make(row["facts"]) for row in rows}

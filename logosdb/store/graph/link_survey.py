@@ -1,5 +1,6 @@
 """One pass over a site's links, which keeps the faulty ones and a few counts."""
 
+import re
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
@@ -7,12 +8,14 @@ from logosdb.progress import Progress
 from logosdb.store.engine import Run
 from logosdb.store.graph.checked_links import (
     CheckedLink,
+    UrlFacts,
     read_checked_links,
     read_redirects,
     read_refreshes,
     read_url_facts,
 )
 from logosdb.store.graph.links import read_target_anchors
+from logosdb.store.graph.loads import StoredLoad, read_loads
 from logosdb.store.graph.pages import StoredPage
 from logosdb.store.graph.sites import StoredSite
 from logosdb_schema.findings import Check
@@ -21,6 +24,11 @@ from logosdb_schema.hypertext import FRAME_TAGS, LinkType
 # What was not captured may be a page.
 _LEADS_ON = frozenset(["kernel", "up", "down", "across", "orphan", "unvisited"])
 _MOST_STEPS = 20  # where browsers give up
+_BELOW_LINK_ELEMENTS = -1_000_000
+_NO_VERDICT = (401, 407, 429)
+# A CDN answers at this path itself, and not to crawlers: it hides mail addresses there.
+_OF_THE_CDN = re.compile(r"https?://[^/]+/cdn-cgi/")
+_INSECURE = re.compile(r"\s*http://(?!(?:[^/]*\.)?localhost\b|127\.|\[::1\])", re.IGNORECASE)
 
 
 class FaultyLink(NamedTuple):
@@ -29,12 +37,40 @@ class FaultyLink(NamedTuple):
     order: int
     target: str
     detail: str
+    href: str | None = None
+    """Of a load or a `<link>`, which has no anchor. Its `order` is below 0."""
+    is_shared: bool = False
+    """Whether it is of a kind that templates write, and authors do not."""
+    stylesheet: str | None = None
+    """The one that names it."""
+
+
+def check_for(facts: UrlFacts, if_broken: Check) -> Check | None:
+    """What a link to it is a finding of."""
+    if facts.state not in ("broken", "unvisited") or _OF_THE_CDN.match(facts.url):
+        return None
+    if facts.http_status in _NO_VERDICT:
+        return "not-judged"
+    return if_broken if facts.state == "broken" else "not-captured"
+
+
+def why(facts: UrlFacts) -> str:
+    reason = facts.reason or (facts.http_status and f"HTTP {facts.http_status}")
+    if facts.state == "unvisited" and reason in (None, "no such file"):
+        return "not in this copy"
+    return reason or "missing"
 
 
 class Survey:
     def __init__(
-        self, run: Run, site: StoredSite, pages: list[StoredPage], progress: Progress
+        self,
+        run: Run,
+        site: StoredSite,
+        pages: list[StoredPage],
+        progress: Progress,
+        published: str = "",
     ) -> None:
+        self._is_secure = published.startswith("https:")
         self.site = site
         self.pages = pages
         self.urls = read_url_facts(run, site.id)
@@ -46,12 +82,15 @@ class Survey:
         self.with_exit: set[int] = set()
         self.linked: set[int] = set()
         """What another page links to."""
+        self.from_orphans: dict[int, set[int]] = {}
+        """What each page that the root does not reach links to."""
         self.in_frames: set[int] = set()
         """What a `frame` or an `iframe` shows."""
         self.framed: set[int] = set()
         """What a frameset's pages link to: a menu in one frame opens its targets in the next."""
         self._steps = read_redirects(run, site.id)
         self._redirects = {self.url_of[url_id]: url_id for url_id in self._steps}
+        self._redirects |= {self.url_of[page_id]: page_id for page_id in self.refreshes}
         self._steps |= {page_id: self._start(*step) for page_id, step in self.refreshes.items()}
         self._names = {key: set(names) for key, names in read_target_anchors(run, pages).items()}
 
@@ -62,11 +101,31 @@ class Survey:
             in_frameset.update(link.target_id for link in links if link.tag == "frame")
         for _, links in read_checked_links(run, (page for page in pages if page.id in in_frameset)):
             self.framed.update(link.target_id for link in links)
+        for page, loads in read_loads(run, pages):
+            for load in loads:
+                self._check_load(page, load)
+
+    def _check_load(self, page: StoredPage, load: StoredLoad) -> None:
+        facts = self.urls[load.target_id]
+        check, detail = check_for(facts, "missing-resource"), why(facts)
+        if self._is_secure and _INSECURE.match(load.href):
+            check, detail = "mixed-content", "loaded over http"
+        if check:
+            detail += f"; named in {load.via or f'<{load.tag}>'}"
+            is_shared = load.tag in ("link", "script") or bool(load.via)
+            self.faulty.append(
+                FaultyLink(
+                    *(check, page, _BELOW_LINK_ELEMENTS - load.order, facts.url, detail),
+                    *(load.href, is_shared, load.via),
+                )
+            )
 
     def _take(self, page: StoredPage, links: list[CheckedLink]) -> None:
         self.types_by_level[page.level].update(link.type for link in links)
         self.linked.update(link.target_id for link in links if link.type != "inside")
         self.in_frames.update(link.target_id for link in links if link.tag in FRAME_TAGS)
+        if page.depth is None:
+            self.from_orphans[page.id] = {link.target_id for link in links}
         if any(link.type in _LEADS_ON for link in links):
             self.with_exit.add(page.id)
         for link in sorted(links):
@@ -79,36 +138,37 @@ class Survey:
             self.faulty.append(FaultyLink(check, page, link.order, target, detail))
 
         url = self.url_of[link.target_id]
-        if link.type in ("broken", "unvisited"):
-            report("broken-link" if link.type == "broken" else "not-captured", url, self._why(link))
+        if facts := self.urls.get(link.target_id):
+            if check := check_for(facts, "broken-link"):
+                report(check, url, why(facts) + f", redirected from {link.via}" * bool(link.via))
+            elif link.tag in FRAME_TAGS and self._is_secure and _INSECURE.match(url):
+                report("mixed-content", url, f"loaded over http; named in <{link.tag}>")
         elif self._lacks_fragment(link):
             report("missing-fragment", f"{url}#{link.fragment}", "no such id or name")
-        if (link.via or link.target_id in self._steps) and len(chain := self._chain(link)) > 2:
+        may_redirect = link.via or link.target_id in self._steps
+        if may_redirect and len(chain := self._chain(self._start(link.via, link.target_id))) > 2:
             report("redirect-chain", chain[0], f"{len(chain) - 1} redirects to {chain[-1]}")
 
     def _lacks_fragment(self, link: CheckedLink) -> bool:
-        """As in a browser, `#top` needs no element. What is no page has its own rules."""
+        """As in a browser, `#top` needs no element. `#/a` and `#!a` are for a script to read."""
         return bool(
             link.fragment
-            and link.target_id not in self.urls
+            and link.fragment[0] not in "/!"
             and link.fragment not in self._names.get(link.target_id, ())
             and link.fragment.lower() != "top"
         )
-
-    def _why(self, link: CheckedLink) -> str:
-        facts = self.urls.get(link.target_id)
-        reason = facts and (facts.reason or (facts.http_status and f"HTTP {facts.http_status}"))
-        if link.type == "unvisited" and reason in (None, "no such file"):
-            reason = "not in this copy"
-        return f"{reason or 'missing'}{f', redirected from {link.via}' if link.via else ''}"
 
     def _start(self, via: str | None, target_id: int) -> int:
         """The id of what a link names, before any redirect."""
         return self._redirects.get(via or "", target_id)
 
-    def _chain(self, link: CheckedLink) -> list[str]:
+    def steps_from(self, url: str) -> list[str]:
+        """It, and each URL that it redirects to."""
+        return self._chain(self._redirects[url]) if url in self._redirects else [url]
+
+    def _chain(self, start: int) -> list[str]:
         """The URLs that a browser passes, by HTTP redirects and refreshes."""
-        ids = [self._start(link.via, link.target_id)]
+        ids = [start]
         while ids[-1] in self._steps and len(ids) <= _MOST_STEPS:
             if ids[-1] in self.urls and self.urls[ids[-1]].state == "broken":
                 break  # a loop, which is a broken link

@@ -4,7 +4,8 @@ import { counted, dot, h, number } from "../dom.js";
 import { href } from "../route.js";
 import { LINK_TYPES, colourOf } from "./links.js";
 
-const WEIGHTS = { "broken-link": "error", "missing-fragment": "error", "not-captured": "note" };
+// The names of these checks have no plural.
+const UNCOUNTED = /^not-|(sitemap|mismatch|alt|h1|content|return|ld)$/;
 
 export function siteOrigin(site) {
   const when = new Date(site.ingested_at).toLocaleString([], {
@@ -63,12 +64,12 @@ export function siteFigures(stats) {
 
 export function checkChips(site, checks, current) {
   if (!checks.length) return h("p.soft", "The audit finds nothing wrong.");
-  const chip = ({ check, total }) => {
+  const chip = ({ check, severity, total }) => {
     const noun = check.replaceAll("-", " ");
     return h(
-      `a.chip.${WEIGHTS[check] ?? "warning"}`,
+      `a.chip.${severity}`,
       { href: href("/site", { site, check }), "aria-current": check === current && "true" },
-      check === "not-captured" ? `${number(total)} ${noun}` : counted(total, noun),
+      UNCOUNTED.test(check) ? `${number(total)} ${noun}` : counted(total, noun),
     );
   };
   return h("nav.row.checks", { "aria-label": `Findings in ${site}` }, checks.map(chip));
