@@ -98,7 +98,11 @@ def audit_site(
 
 def _faults(subject: Subject, checks: list[Check], request: Request) -> Iterator[Fault]:
     declared = Declarations(subject)
-    links = [it for it in (*subject.survey.faulty, *declared.broken_links()) if it.check in checks]
+    links = [
+        link
+        for link in (*subject.survey.faulty, *declared.broken_links())
+        if link.check in checks and link.page.id not in subject.stray_templates
+    ]
     yield from _once(list(link_faults(subject.run, links, subject.template)), subject)
     yield from page_checks.not_rendered(subject)
     yield from page_checks.deep_pages(subject, request.max_depth)

@@ -31,6 +31,7 @@ _ERROR_TITLE = re.compile(r"^404\b|\bnot found\b", re.I)
 _OWNERSHIP_PROOF = re.compile(r"[a-z_-]+[0-9a-f]{12,}\.html")
 _PRINT = re.compile(rf"(?:^|/)_?print(?:_page)?{_ENDING}$|[?&]print\b", re.I)
 _SEARCH = "input[type=search i], input[name=q], [role=search], [id*=search i], [action*=search i]"
+_PLACEHOLDER = re.compile(rb"\{\{[^{}]{1,200}\}\}|\{%[^%]{1,200}%\}|<%[^%]{1,200}%>")
 _FEW_WORDS = 50
 
 
@@ -110,12 +111,25 @@ class Subject:
 
     @cached_property
     def not_for_readers(self) -> set[int]:
-        """Error pages, stubs that only redirect, and files that prove who owns the site."""
+        """Error pages, templates, stubs that only redirect, and proofs of who owns the site."""
         stubs = {page.id for page, profile in self.profiled if profile.markup.redirects}
         proofs = {
             it.id for it in self.pages if _OWNERSHIP_PROOF.fullmatch(it.path) and not it.title
         }
-        return self.error_pages | stubs | proofs | self.survey.refreshes.keys()
+        return (
+            self.error_pages | self.stray_templates | stubs | proofs | self.survey.refreshes.keys()
+        )
+
+    @cached_property
+    def stray_templates(self) -> set[int]:
+        """Templates that a theme has left in the build. Nothing links to them."""
+        strays = [
+            page
+            for page, _ in self.profiled
+            if page.depth is None and not page.title and page.id not in self.survey.linked
+        ]
+        sources = read_sources(self.run, strays)
+        return {page.id for page, source in sources if _PLACEHOLDER.search(source.body)}
 
     @cached_property
     def unlisted(self) -> set[int]:
