@@ -15,13 +15,13 @@ if TYPE_CHECKING:
 
     from logosdb.audit.baseline_files import BaselineSource
     from logosdb.audit.site_audit import Findings
+    from logosdb.diff.changes import Changes
     from logosdb.formats.export import ExportOptions, Target
     from logosdb.operations.build import BuildOptions
     from logosdb.operations.categories import Descriptions
     from logosdb.operations.wrappers import Examples
     from logosdb.wrappers.extraction import Extraction
     from logosdb.wrappers.wrapper import Wrapper
-    from logosdb_schema.changes import Change
     from logosdb_schema.content import CompoundRow, PageCategories, SegmentRow
     from logosdb_schema.explanations import Explanation
     from logosdb_schema.measures import MetricsRow, PageMetricsRow
@@ -115,8 +115,11 @@ class Site:
         """
         return operations.audit.audit(self._context, self.name, checks, baseline, max_depth, notes)
 
-    def diff(self, new: Site) -> list[Change]:
-        """What changed from this site to `new`, which may be in another database."""
+    def diff(self, new: Site) -> Changes:
+        """What changed from this site to `new`, which may be in another database.
+
+        The list's `to_redirects(format)` is a redirect map of the renamed pages.
+        """
         if not isinstance(new, Site):
             raise LogosError(f"diff takes a site, as in old.diff(db.site(NAME)), not {new!r}.")
         return operations.diff.diff(self._context, self.name, new._context, new.name)

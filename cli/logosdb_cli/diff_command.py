@@ -7,8 +7,9 @@ import typer
 
 from logosdb_cli.command import database
 from logosdb_cli.options import Db, Format, Output, RowFormat
-from logosdb_cli.output import format_for, print_rows
-from logosdb_cli.terminal import summary, tell
+from logosdb_cli.output import format_for, print_lines, print_rows
+from logosdb_cli.terminal import counted, summary, tell
+from logosdb_schema.changes import RedirectFormat
 
 commands = typer.Typer()
 
@@ -26,19 +27,37 @@ def diff(
         str | None,
         typer.Option(metavar="FILE|URL", help="The database that holds OLD. Default: --db."),
     ] = None,
+    redirects: Annotated[
+        RedirectFormat | None,
+        typer.Option(help="Print a redirect map of the renamed pages, in place of the rows."),
+    ] = None,
     format: RowFormat = None,
     output: Output = None,
 ) -> None:
-    """List the pages added, removed, changed and moved, and the links newly broken.
+    """List the pages added, removed, renamed, changed and moved, and the links newly broken.
 
-    Pages are matched by path. A new menu or footer changes no page.
+    Pages are matched by path, then by own content and place. A new menu is one row.
     """
+    if redirects and format:
+        raise typer.BadParameter("--redirects names the format already.", param_hint="--format")
     if new is None and not old_db:
         raise typer.BadParameter("name the later site too, or give --old-db.", param_hint="NEW")
     with database(db) as opened, database(old_db) if old_db else nullcontext(opened) as earlier:
         changes = earlier.site(old).diff(opened.site(old if new is None else new))
+        if redirects:
+            print_lines(changes.to_redirects(redirects).splitlines(), output)
+            _tell_of_map([change["change"] for change in changes])
+            return
         is_table = format_for(format, output) is Format.TABLE
         if changes or format or output:
             columns = _CHANGE_COLUMNS[1:] if is_table else _CHANGE_COLUMNS
             print_rows(changes, columns, format, output)
         tell(summary([change["change"] for change in changes], "change"))
+
+
+def _tell_of_map(kinds: list[str]) -> None:
+    tell(f"{counted(kinds.count('renamed'), 'renamed page')}.")
+    if removed := kinds.count("removed"):
+        unsure = kinds.count("unsure")
+        pairs = f", with {counted(unsure, 'unsure pair')}" * bool(unsure)
+        tell(f"Not in the map: {counted(removed, 'removed page')}{pairs}. `diff` lists them.")

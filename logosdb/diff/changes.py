@@ -1,62 +1,117 @@
-"""Matching the pages of two versions by path, and listing the changes."""
+"""Matching the pages of two versions, and listing the changes."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from posixpath import dirname, relpath
 from typing import get_args
+from urllib.parse import urljoin, urlsplit
 
+from logosdb.diff.aliases import Aliases, stem
 from logosdb.diff.contents import PageVersion, changed_pages
 from logosdb.diff.passages import Reader
+from logosdb.diff.redirects import Redirect, redirect_map
+from logosdb.diff.renames import find_renames
+from logosdb.diff.version import Pairs, Version
 from logosdb.errors import warn
-from logosdb.portable_urls import portable
 from logosdb.progress import Progress
 from logosdb.store.engine import Run
-from logosdb.store.graph.link_survey import Survey
 from logosdb.store.graph.links import read_links
-from logosdb.store.graph.pages import StoredPage, read_pages, read_sources, without_content
-from logosdb.store.graph.sites import StoredSite
-from logosdb.template.learner import learn_template
-from logosdb.urls import Scope
-from logosdb_schema.changes import Change, ChangeKind
+from logosdb.store.graph.pages import StoredPage, read_sources
+from logosdb.urls import folder_of, origin_of
+from logosdb_schema.changes import Change, ChangeKind, RedirectFormat
 
-Pairs = list[tuple[StoredPage, StoredPage]]
 Row = tuple[ChangeKind, str, str | None, str | None]
 
 
-class Version:
-    def __init__(self, run: Run, site: StoredSite, progress: Progress) -> None:
-        self.run = run
-        self.site = site
-        self.pages = read_pages(run, site.id)
-        self.paths: dict[int | None, str] = {page.id: page.path for page in self.pages}
-        self.survey = Survey(run, site, self.pages, progress)
-        self._scope = Scope(site.scope)
+class Changes(list[Change]):
+    """What changed between two sites: by kind, then by path."""
 
-    def name(self, url: str) -> str:
-        return portable(url, self._scope)
+    def __init__(self, rows: Iterable[Change], redirects: Iterable[Redirect]) -> None:
+        super().__init__(rows)
+        self._redirects = list(redirects)
 
-    def broken(self) -> dict[tuple[int, str], tuple[StoredPage, str]]:
-        """By page id and the target's name, the links to a missing target or fragment."""
-        return {
-            (link.page.id, self.name(link.target)): (link.page, link.target)
-            for link in self.survey.faulty
-            if link.check in ("broken-link", "missing-fragment")
-        }
+    def to_redirects(self, format: RedirectFormat) -> str:
+        """A redirect for each renamed page, for `netlify`, `nginx` or `apache`, or as `csv`."""
+        return redirect_map(self._redirects, format)
 
 
-def compare(old: Version, new: Version, progress: Progress) -> list[Change]:
-    pairs = _matched(old, new)
-    stayed, were = {page.id for _, page in pairs}, {page.id for page, _ in pairs}
-    removed = [page for page in old.pages if page.id not in were]
+def compare(old: Version, new: Version, progress: Progress) -> Changes:
+    pairs, renamed, stubs = _with_redirects(old, new, _matched(old, new))
+    # A stub that only redirects is no page's new home.
+    went, came = _unmatched(old, new, pairs + renamed)
+    went = [page for page in went if page.id not in old.survey.refreshes]
+    came = [page for page in came if page.id not in new.survey.refreshes]
+    found = find_renames(old, new, went, came, pairs + renamed, progress)
+    renamed += found.sure
+    pairs += renamed
+    aliases = Aliases(_addresses(old, new, pairs), _folders(old, new, renamed), found.labels)
+
+    removed, added = _unmatched(old, new, pairs)
     _warn_of_not_captured(removed, old, new)
-    rows: list[Row] = [*_changed(old, new, pairs, progress), *_moved(old, new, pairs)]
-    rows += [("added", page.path, None, page.url) for page in new.pages if page.id not in stayed]
+    rows: list[Row] = [*_changed(old, new, pairs, aliases, progress), *_moved(old, new, pairs)]
+    rows += [("added", page.path, None, page.url) for page in added if page.id not in stubs]
     rows += [("removed", page.path, page.url, None) for page in removed]
-    rows += _newly_broken(old, new, pairs)
+    rows += [("renamed", after.path, before.url, after.url) for before, after in renamed]
+    rows += [("unsure", after.path, before.url, after.url) for before, after in found.unsure]
+    rows += _newly_broken(old, new, pairs, aliases)
     rows.sort(key=lambda row: (get_args(ChangeKind).index(row[0]), row[1]))
-    return [
-        Change(site=new.site.name, change=change, path=path, old=before, new=after)
-        for change, path, before, after in rows
+    return Changes(
+        (
+            Change(site=new.site.name, change=change, path=path, old=before, new=after)
+            for change, path, before, after in rows
+        ),
+        (Redirect(_served(a, old, new), _served(b, new, old)) for a, b in renamed),
+    )
+
+
+def _addresses(old: Version, new: Version, pairs: Pairs) -> dict[str, str]:
+    """By each stem that names one page alone, that page's new name."""
+    names = [(old.name(before.url), new.name(after.url)) for before, after in pairs]
+    meant = {(stem(name), pair[1]) for pair in names for name in pair}
+    meanings = Counter(key for key, _ in meant)
+    return {key: name for key, name in meant if meanings[key] == 1}
+
+
+def _folders(old: Version, new: Version, renamed: Pairs) -> dict[str, str]:
+    moves: Counter[tuple[str, str]] = Counter()
+    for before, after in renamed:
+        was, now = stem(old.name(before.url)), stem(new.name(after.url))
+        moves.update([(was, now), (was.rpartition("/")[0], now.rpartition("/")[0])])
+    return {was: now for (was, now), _ in reversed(moves.most_common())}
+
+
+def _served(page: StoredPage, version: Version, other: Version) -> str:
+    """Its address without the host. A folder is taken to be published where the other site is."""
+    path = page.url.removeprefix(origin_of(page.url)).lstrip("/")
+    home = urlsplit(version.site.scope)
+    if home.netloc.endswith(".localhost") and home.path == "/":
+        path = urlsplit(folder_of(other.site.scope)).path.lstrip("/") + path
+    return f"/{path}"
+
+
+def _unmatched(
+    old: Version, new: Version, pairs: Pairs
+) -> tuple[list[StoredPage], list[StoredPage]]:
+    were, stayed = {page.id for page, _ in pairs}, {page.id for _, page in pairs}
+    return [p for p in old.pages if p.id not in were], [p for p in new.pages if p.id not in stayed]
+
+
+def _with_redirects(old: Version, new: Version, pairs: Pairs) -> tuple[Pairs, Pairs, set[int]]:
+    """The pairs that stay; the pages that the new site sends to a new page; and their stubs."""
+    forwards = new.forwards()
+    came = {page.id: page for page in _unmatched(old, new, pairs)[1]}
+    sent = [
+        (page, came[target])
+        for page in old.pages
+        if (target := forwards.get(old.name(page.url), -1)) in came
+        and page.id not in old.survey.refreshes
     ]
+    # Several that lead to one page were merged, or given up.
+    sources = Counter(after.id for _, after in sent)
+    renamed = [(before, after) for before, after in sent if sources[after.id] == 1]
+    gone = {before.id for before, _ in renamed}
+    stubs = {after.id for before, after in pairs if before.id in gone}
+    return [pair for pair in pairs if pair[0].id not in gone], renamed, stubs
 
 
 def _matched(old: Version, new: Version) -> Pairs:
@@ -80,26 +135,33 @@ def _warn_of_not_captured(removed: list[StoredPage], old: Version, new: Version)
         )
 
 
-def _changed(old: Version, new: Version, pairs: Pairs, progress: Progress) -> Iterator[Row]:
+def _changed(
+    old: Version, new: Version, pairs: Pairs, aliases: Aliases, progress: Progress
+) -> Iterator[Row]:
     for version in (old, new):
-        if without_content(version.run, version.pages):
+        if not version.has_content:
             warn(
-                f"The site {version.site.name!r} has pages without content, so changed pages are"
-                " not listed. Its GXL file must be exported with --dom."
+                f"The site {version.site.name!r} has pages without content, so changed and"
+                " renamed pages are not listed. Its GXL file must be exported with --dom."
             )
             return
 
     def reader(version: Version) -> Reader:
-        return Reader(learn_template(version.run, version.pages), (old.site.scope, new.site.scope))
+        return Reader(version.template, (old.site.scope, new.site.scope))
 
     def versions(run: Run, side: int) -> Iterator[PageVersion]:
         for done, (page, source) in enumerate(read_sources(run, (pair[side] for pair in pairs))):
             progress("Comparing pages", done, len(pairs))
-            yield PageVersion(page.url, page.title, source)
+            yield PageVersion(page.url, aliases.title(page.title or ""), source)
 
     both = zip(versions(old.run, 0), versions(new.run, 1), strict=True)
-    for place, before, after in changed_pages((reader(old), reader(new)), both, len(pairs)):
-        yield "changed", pairs[place][1].path, before, after
+    readers = reader(old), reader(new)
+    for place, before, after in changed_pages(readers, both, len(pairs), aliases):
+        if place is None:
+            root = (page.path for page in new.pages if page.url == new.site.root)
+            yield "template", next(root, ""), before, after
+        else:
+            yield "changed", pairs[place][1].path, before, after
 
 
 def _moved(old: Version, new: Version, pairs: Pairs) -> Iterator[Row]:
@@ -116,9 +178,16 @@ def _moved(old: Version, new: Version, pairs: Pairs) -> Iterator[Row]:
             yield "moved", after.path, *parents
 
 
-def _newly_broken(old: Version, new: Version, pairs: Pairs) -> Iterator[Row]:
+def _newly_broken(old: Version, new: Version, pairs: Pairs, aliases: Aliases) -> Iterator[Row]:
     earlier = {after.id: before for before, after in pairs}
-    known = old.broken()
+    later = {before.id: new.name(after.url) for before, after in pairs}
+    known = set()
+    for (page_id, name), (page, _) in old.broken().items():
+        known |= {(page_id, name), (page_id, aliases.address(name))}
+        if name.startswith("/") and (home := old.name(page.url)) != later.get(page_id, home):
+            # A relative link misses another target from the page's new folder.
+            href = "./" + relpath(name, dirname(home)) + "/" * name.endswith("/")
+            known.add((page_id, urljoin(later[page_id], href)))
     repeats = Counter(name for _, name in known)
     fresh = [
         (page, name, url)

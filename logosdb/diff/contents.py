@@ -10,8 +10,9 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
+from logosdb.diff.aliases import Aliases
 from logosdb.diff.edits import Difference, Edit, at_edge, difference
-from logosdb.diff.passages import SEPARATORS, Passage, Reader, Shown
+from logosdb.diff.passages import SEPARATORS, Passage, Reader, Shown, is_image
 from logosdb.dom.tree import Source
 from logosdb.parallel import ordered_map
 
@@ -20,6 +21,9 @@ Gist = tuple[bool, str, str]
 _MOST = 0.75
 _SAMPLE = 100
 _EXCERPT = 80
+_MENU_PAGES = 3
+"""A new page changes the links "previous" and "next" of two."""
+_LINKS_NAMED = 10
 _CONTEXT = 20
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
@@ -45,9 +49,12 @@ Pair = tuple[PageVersion, PageVersion]
 
 
 def changed_pages(
-    readers: tuple[Reader, Reader], pairs: Iterable[Pair], count: int
-) -> Iterator[tuple[int, str | None, str | None]]:
-    """The place of each pair that changed, with the first old and new words that differ."""
+    readers: tuple[Reader, Reader], pairs: Iterable[Pair], count: int, aliases: Aliases
+) -> Iterator[tuple[int | None, str | None, str | None]]:
+    """The place of each pair that changed, with the first old and new words that differ.
+
+    None stands for the template, with the links that it lost and gained.
+    """
     differences, kept = [], set()
     # Pages with equal bytes only tell what the site has kept, and a sample does for that.
     stride = count // _SAMPLE + 1
@@ -57,13 +64,37 @@ def changed_pages(
     )
     for found in ordered_map(partial(_compare, readers), wanted):
         kept |= found.kept
-        differences.append(found._replace(kept=set()))
+        differences.append(found._replace(edits=aliases.remaining(found.edits), kept=set()))
     judge = _Judge(differences, kept)
+    in_template: Counter[tuple[bool, Passage]] = Counter()
     for place, found in enumerate(differences):
-        if edits := judge.own(found.edits):
+        edits = judge.own(found.edits)
+        in_template.update({(edit.is_added, edit.passage) for edit in {*found.edits} - {*edits}})
+        if edits:
             yield place, *_excerpts(edits)
         elif found.swapped:
             yield place, *_around_difference(*found.swapped)
+    repeated = [edit for edit, pages in in_template.items() if pages >= min(_MENU_PAGES, count)]
+    if any(links := _links(repeated)):
+        yield None, *links
+
+
+def _links(edits: list[tuple[bool, Passage]]) -> tuple[str | None, str | None]:
+    """The addresses that went and came. Where all stayed, the links' texts."""
+
+    def listed(kind: str, is_added: bool) -> str | None:
+        texts = sorted(
+            passage.text
+            for added, passage in edits
+            if (added, passage.kind) == (is_added, kind)
+            and not (passage.text.startswith("#") or is_image(passage.text))
+            and not (kind == "link text" and _is_dated(passage.text))
+        )
+        more = f" and {len(texts) - _LINKS_NAMED:,} more" * (len(texts) > _LINKS_NAMED)
+        return ", ".join(texts[:_LINKS_NAMED]) + more or None
+
+    addresses = listed("address", False), listed("address", True)
+    return addresses if any(addresses) else (listed("link text", False), listed("link text", True))
 
 
 def _compare(readers: tuple[Reader, Reader], pair: Pair | None) -> Difference:

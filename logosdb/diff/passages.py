@@ -25,6 +25,7 @@ _Spot = tuple[Kind, Zone, int]
 _ADDRESSES = {"a": "href", "area": "href", "object": "data"} | dict.fromkeys(
     ["img", "frame", "iframe", "embed", "video", "audio", "source"], "src"
 )
+_IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif", ".ico")
 _CONTENT = frozenset(["article", "main", "section", "blockquote", "figure", "li"])
 SEPARATORS = " |·•[]"
 _HEADINGS = frozenset(["h1", "h2", "h3", "h4", "h5", "h6"])
@@ -72,6 +73,10 @@ class Reader:
         return address + mark + fragment
 
 
+def is_image(address: str) -> bool:
+    return address.lower().endswith(_IMAGES)
+
+
 @lru_cache(maxsize=20_000)
 def _portable(address: str, base: str, scopes: tuple[str, str]) -> str:
     url = resolve(address, base)
@@ -98,6 +103,11 @@ def _atoms(root: LexborNode, in_template: set[int]) -> Iterator[tuple[_Spot | No
                 yield here, node.text_content or ""
             elif node.is_element_node:
                 address = _address(node, tag) if tag in _ADDRESSES else None
+                if address and address[0] == "#" and here[0] == "heading":
+                    # A theme's permalink, which is the heading itself or a sign beside it.
+                    address = None
+                    if not any(map(str.isalnum, node.text())):
+                        continue
                 here = _within(node, tag, here, bool(address))
                 if address:
                     yield ("address", "own" if here[1] == "own" else "chrome", here[2]), address

@@ -1,12 +1,12 @@
 """Finding what changed between two versions of a site."""
 
-from logosdb.diff.changes import Version, compare
+from logosdb.diff.changes import Changes, compare
+from logosdb.diff.version import Version
 from logosdb.operations.context import Context
-from logosdb_schema.changes import Change
 
 
-def diff(context: Context, name: str, new_context: Context, new_name: str) -> list[Change]:
-    def read() -> list[Change]:
+def diff(context: Context, name: str, new_context: Context, new_name: str) -> Changes:
+    def read() -> Changes:
         with new_context.store.reading([new_name]):
             before = Version(context.run, context.site(name), context.progress)
             after = Version(new_context.run, new_context.site(new_name), context.progress)

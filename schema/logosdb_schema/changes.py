@@ -2,7 +2,10 @@
 
 from typing import Literal, TypedDict
 
-ChangeKind = Literal["added", "removed", "changed", "moved", "broken"]
+ChangeKind = Literal[
+    "added", "removed", "renamed", "unsure", "changed", "template", "moved", "broken"
+]
+RedirectFormat = Literal["netlify", "nginx", "apache", "csv"]
 
 
 class Change(TypedDict):

@@ -180,7 +180,9 @@ def test_exactly_the_edited_pages_change(tmp_path_factory, names, is_redesigned)
                 (folder / path).write_text(text)
             sites.append(db.ingest(folder))
         changes = sites[0].diff(sites[1])
-    assert [row["path"] for row in changes] == sorted(f"{name}.html" for name in names)
+    expected = [("changed", f"{name}.html") for name in sorted(names)]
+    expected += [("template", "index.html")] * is_redesigned
+    assert [row[:2] for row in brief(changes)] == expected
 
 
 def test_a_folder_equals_its_crawl(db, make_site):
