@@ -10,7 +10,9 @@ holds nothing of value, since the tests empty it, and name it:
 """
 
 import os
+import re
 import shutil
+import socket
 from pathlib import Path
 
 import pytest
@@ -49,6 +51,15 @@ def _own_environment(monkeypatch, tmp_path):
     for name in list(os.environ):
         if name.lower() in ("http_proxy", "https_proxy", "all_proxy", "no_proxy"):
             monkeypatch.delenv(name)
+    look_up = socket.getaddrinfo
+
+    def on_loopback_only(host, *arguments, **keywords):
+        """Sample pages name other hosts, which a crawl with --warc would ask."""
+        if re.search(r"\.[a-z]+\.?$", str(host)):
+            raise socket.gaierror(socket.EAI_NONAME, "not known")
+        return look_up(host, *arguments, **keywords)
+
+    monkeypatch.setattr(socket, "getaddrinfo", on_loopback_only)
 
 
 @pytest.fixture

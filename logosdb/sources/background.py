@@ -1,12 +1,13 @@
-"""Running a coroutine from plain code, whether or not an event loop is running there."""
+"""Running coroutines: from plain code, in an event loop or not, and a few at a time."""
 
 import asyncio
 import threading
-from collections.abc import Coroutine
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from contextlib import suppress
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+Item = TypeVar("Item")
 
 _POLL_SECONDS = 0.1
 
@@ -39,3 +40,24 @@ def run_in_background(coroutine: Coroutine[Any, Any, T]) -> T:
         ended.wait()
         raise
     return task.result()
+
+
+async def for_each(
+    items: Sequence[Item], task: Callable[[Item], Awaitable[T]], at_once: int
+) -> list[T]:
+    """Results in the order of `items`. The first error ends all."""
+    waiting = iter(enumerate(items))
+    results: dict[int, T] = {}
+
+    async def work() -> None:
+        for number, item in waiting:
+            results[number] = await task(item)
+
+    workers = [asyncio.create_task(work()) for _ in items[:at_once]]
+    try:
+        await asyncio.gather(*workers)
+    finally:
+        for worker in workers:
+            worker.cancel()
+        await asyncio.gather(*workers, return_exceptions=True)
+    return [results[number] for number in range(len(items))]

@@ -78,6 +78,7 @@ def divide(
             start_url=_start_url(host, scope, redirects),
             complete=host.complete is not False,
             redirects_elsewhere=redirects.by_url,
+            files_elsewhere={it.url: it for it in host.documents if it.url not in scope},
         )
         for document in host.documents:
             if document.url in scope:

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from itertools import chain
 from typing import NamedTuple
 
 from logosdb.dom.limits import TOO_LARGE
@@ -47,6 +48,9 @@ class Capture:
     location: str | None = None
     body: Body | None = None
     """Kept where it is HTML, or is read for a browser."""
+    size: int | None = None
+    """Of a body that is no page's."""
+    stylesheet: Body | None = None
     refusal: str | None = None
     """Why HTML was not kept."""
     flaw: str | None = None
@@ -153,6 +157,8 @@ def read_capture(
         redirects = head.status in REDIRECTS and head.fields.get("location")
         if not capture.revisit and not redirects and is_wanted:
             _keep_body(capture, record, head.fields, spool, budget, for_browser)
+        if not capture.revisit and not capture.body and capture.status in WHOLE_REPLIES:
+            _note_file(capture, record, head.fields, spool, budget, is_wanted)
     return capture
 
 
@@ -188,6 +194,36 @@ def _version(http: Fields) -> tuple[str | None, str | None]:
 
 def _is_media(capture: Capture) -> bool:
     return (capture.content_type or "").lower().startswith(("image/", "video/", "audio/", "font/"))
+
+
+def _note_file(
+    capture: Capture, record: Record, http: Fields, spool: Spool, budget: Budget, is_begun: bool
+) -> None:
+    """Its size, and a stylesheet's text, which names further files."""
+    if "warc-truncated" in record.fields:
+        length = http.get("x-archive-orig-content-length") or http.get("content-length", "")
+        capture.size = stated_length(http | {"content-length": length})
+        return
+    capture.size = stated_length(http)
+    is_stylesheet = (capture.content_type or "").lower().startswith("text/css")
+    if is_begun or (capture.size is not None and not is_stylesheet):
+        return
+    decoder = BodyDecoder(f"{http.get('content-encoding', '')},{http.get('transfer-encoding', '')}")
+    start, size = spool.size, 0
+    for piece in chain(map(decoder.feed, Payload(record.block, http, budget)), _end_of(decoder)):
+        size += len(piece)
+        if is_stylesheet:
+            spool.write(piece)
+        if decoder.too_large:
+            break
+    budget.spend(decoder.expanded)
+    if not (decoder.too_large or decoder.damage):
+        capture.size = size
+        capture.stylesheet = Body(spool, start, size) if is_stylesheet else None
+
+
+def _end_of(decoder: BodyDecoder) -> Iterator[bytes]:
+    yield decoder.finish()
 
 
 def _keep_body(

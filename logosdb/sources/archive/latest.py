@@ -157,6 +157,7 @@ def _fill_in(revisit: Capture, reference: Reference, original: Capture) -> None:
     revisit.content_type = revisit.content_type or original.content_type
     if revisit.may_be_html or not original.may_be_html:
         revisit.body, revisit.refusal, revisit.flaw = original.body, original.refusal, original.flaw
+    revisit.size, revisit.stylesheet = original.size, original.stylesheet
     revisit.revisit = None
 
 
@@ -164,11 +165,14 @@ def document_of(capture: Capture, in_sitemap: bool) -> Document:
     kind, reason = _kind(capture)
     date = capture.date.replace(microsecond=0, tzinfo=None)
     reply = KeptReply(capture.url, capture.status or 200, capture.headers)
+    body = capture.body if kind is Kind.PAGE else capture.stylesheet
+    size = capture.body.size if capture.body else capture.size
     return Document(
         capture.url,
         kind,
-        read=capture.body.read if capture.body and kind is Kind.PAGE else None,
+        read=body.read if body else None,
         reason=reason,
+        size=size if kind is Kind.RESOURCE else None,
         status=capture.status,
         content_type=capture.content_type,
         location=capture.location,

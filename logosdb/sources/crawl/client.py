@@ -6,6 +6,7 @@ import socket
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, datetime
+from enum import Enum, auto
 from functools import cache
 from importlib.metadata import version
 from typing import Self
@@ -53,6 +54,14 @@ _TROUBLES = {
     **dict.fromkeys({*range(400, 500)} - {404, 410, 414}, Trouble.REFUSED),
     **dict.fromkeys((408, 429, 502, 503, 504), Trouble.PASSING),
 }
+# A reply that is left unread costs its connection.
+_CHEAPER_THAN_A_CONNECTION = 64 * 1024
+
+
+class Wanted(Enum):
+    PAGE = auto()  # the body, if it is HTML
+    BODY = auto()
+    SIZE = auto()
 
 
 class Client:
@@ -106,9 +115,9 @@ class Client:
         return other
 
     async def get(
-        self, url: str, any_type: bool = False, sent: Request | None = None
+        self, url: str, wanted: Wanted = Wanted.PAGE, sent: Request | None = None
     ) -> tuple[Visit, bytes]:
-        """The reply, and its decoded body if it is a page, or if `any_type` is wanted.
+        """The reply, and its decoded body if that is `wanted`.
 
         `sent` is a script's request, whose method, headers and body are used.
         """
@@ -117,13 +126,13 @@ class Client:
         sent = sent or Request(url)
         tokens = self._login.tokens
         address = url if self._login.withheld_from(url) else tokens.address(url)
-        visit, body = await self._request(url, address, any_type, sent)
+        visit, body = await self._request(url, address, wanted, sent)
         if not tokens.names:
             return visit, body
         target = without_fragment(visit.location or "")
         # A site may trade the token for a cookie, and send us to the same URL without it.
         if target != address and tokens.removed(target.encode()).decode() == url:
-            visit, body = await self._request(tokens.note(target), target, any_type, sent)
+            visit, body = await self._request(tokens.note(target), target, wanted, sent)
         return self._without_tokens(visit, body)
 
     def _without_tokens(self, visit: Visit, body: bytes) -> tuple[Visit, bytes]:
@@ -139,7 +148,7 @@ class Client:
         return visit, cleaned
 
     async def _request(
-        self, url: str, asked: str, any_type: bool, sent: Request
+        self, url: str, asked: str, wanted: Wanted, sent: Request
     ) -> tuple[Visit, bytes]:
         proxy = self._proxy_for(origin_of(url))
         try:
@@ -161,12 +170,12 @@ class Client:
                 if trusted:
                     self._jar.update_cookies(response.cookies, address)
                 visit = self._visit(url, response)
-                if _may_show_a_page(visit) and not any_type:
+                if _may_show_a_page(visit) and wanted is Wanted.PAGE:
                     shown = replace(visit, kind=Kind.RESOURCE, reason=None)
-                    body = await _download(shown, response, any_type)
+                    body = await _download(shown, response, wanted)
                     return (shown, body) if shown.kind is Kind.PAGE and body else (visit, b"")
-                wanted = visit.kind is Kind.RESOURCE and visit.status in WHOLE_REPLIES
-                return visit, await _download(visit, response, any_type) if wanted else b""
+                is_whole = visit.kind is Kind.RESOURCE and visit.status in WHOLE_REPLIES
+                return visit, await _download(visit, response, wanted) if is_whole else b""
         except (
             aiohttp.ClientError,
             aiohttp.http.HttpProcessingError,
@@ -261,9 +270,14 @@ def _ascii(raw: bytes) -> str:
     return quote_from_bytes(raw.replace(b"\t", b" ").strip(), _PRINTABLE)
 
 
-async def _download(visit: Visit, response: aiohttp.ClientResponse, any_type: bool) -> bytes:
+async def _download(visit: Visit, response: aiohttp.ClientResponse, wanted: Wanted) -> bytes:
     """Settle whether a successful reply is a page, reading no more of it than that takes."""
     content_type = visit.header("content-type")
+    any_type = wanted is not Wanted.PAGE
+    if response.headers.get("Content-Encoding", "identity").lower() == "identity":
+        visit.size = response.content_length
+    if wanted is Wanted.SIZE and (visit.size or 0) > _CHEAPER_THAN_A_CONNECTION:
+        return b""
     if not any_type and not is_html(content_type, b"<html>"):
         return b""
     decoder = BodyDecoder(", ".join(response.headers.getall("Content-Encoding", ())))
@@ -284,6 +298,7 @@ async def _download(visit: Visit, response: aiohttp.ClientResponse, any_type: bo
     if decoder.too_large or received > MAX_PAGE_BYTES:
         visit.kind, visit.reason, visit.trouble = Kind.UNVISITED, TOO_LARGE, Trouble.UNREADABLE
         return b""
+    visit.size = len(body)
     if decoder.damage:
         visit.reason, visit.trouble = decoder.damage, Trouble.UNREADABLE
     if decoder.damage and not body:

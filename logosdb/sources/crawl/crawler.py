@@ -1,6 +1,6 @@
 """One run of a crawl, from robots.txt to the last page."""
 
-from collections.abc import Callable
+import pickle
 from contextlib import aclosing
 from dataclasses import dataclass
 
@@ -10,6 +10,7 @@ from logosdb.sources.browser.views import Views
 from logosdb.sources.crawl.browser_visitor import BrowserVisitor
 from logosdb.sources.crawl.client import Client
 from logosdb.sources.crawl.fetcher import Fetcher, Pacer
+from logosdb.sources.crawl.files import Files
 from logosdb.sources.crawl.journal import Journal
 from logosdb.sources.crawl.live_network import Access, LiveNetwork, OwnSite
 from logosdb.sources.crawl.login import Login
@@ -21,7 +22,8 @@ from logosdb.sources.crawl.surveyor import Surveyor
 from logosdb.sources.crawl.visit import Visit
 from logosdb.sources.crawl.visitor import Visitor
 from logosdb.sources.crawl.walk import LOGS_OUT, Walk
-from logosdb.sources.documents import EXCLUDED
+from logosdb.sources.documents import EXCLUDED, Kind
+from logosdb.sources.facts import LoadedFile, Unparsed, read_facts
 from logosdb.sources.options import CrawlOptions, SourceOptions
 from logosdb.urls import Scope, host_of, without_credentials
 
@@ -32,6 +34,7 @@ class Run:
     walk: Walk
     visits: list[Visit]
     """All in scope."""
+    files: Files
     rendered: BrowserVisitor
     remedy: str | None
     """What to install, where a browser was needed and none started."""
@@ -52,10 +55,7 @@ async def run_crawl(
     stored: StoredReplies,
     surveyor: Surveyor,
     progress: Progress,
-    record: Callable[[Visit, bytes], None] | None,
 ) -> Run:
-    """`record` is given each reply that a page's scripts were given."""
-
     def report_wait(seconds: float) -> None:
         progress(f"Crawling, waiting {seconds:g} s for a busy site", visitor.pages, None)
 
@@ -63,7 +63,18 @@ async def run_crawl(
         """--include picks pages, and would keep out the scripts that build them."""
         return EXCLUDED if walk.patterns.excludes(url) else LOGS_OUT if login.ends_at(url) else None
 
+    def files_of(page: Visit) -> list[LoadedFile]:
+        if (seen := rendered.views.get(page.url)) and seen[1].compressed:
+            facts = read_facts(Unparsed(seen[1].read(), page.url, None, None))
+        elif surveyed := surveyor.facts(page.url):
+            facts = surveyed()
+        else:  # an earlier run fetched it
+            body = journal.body(page.url)
+            facts = read_facts(Unparsed(body, page.url, page.header("content-type"), None))
+        return [] if isinstance(facts, str) else pickle.loads(facts.files)
+
     warnings: list[str] = []
+    files = Files(journal, whole=crawl.warc is not None)
     scope = Scope(without_credentials(options.scope)) if options.scope else None
     async with Client(login, crawl.timeout, crawl.concurrency) as client:
         fetcher = Fetcher(client, Pacer(crawl.delay), report_wait)
@@ -75,7 +86,7 @@ async def run_crawl(
         start = await find_start(url, scope, visitor, robots, login)
         own = OwnSite(host_of(start.root.url), Access(fetcher, robots), refusal)
         async with (
-            aclosing(LiveNetwork(crawl, own, record)) as network,
+            aclosing(LiveNetwork(crawl, own, files.keep)) as network,
             aclosing(Chromium(network, options.wait_for)) as browser,
             aclosing(Views(browser, start.scope, options.keys)) as views,
         ):
@@ -85,16 +96,22 @@ async def run_crawl(
             listing = await read_sitemaps(start.scope, fetcher, robots) if crawl.sitemaps else None
             if listing:
                 await walk.from_sitemaps(listing.urls)
-        await visitor.check_ending()
+            await visitor.check_ending()
+            # A site that sends us away now has given its pages all the same.
+            stopped = fetcher.stopped
+            visits = [visit for visit in walk.results() if rendered.counts(visit.url)]
+            by_page = (files_of(visit) for visit in visits if visit.kind is Kind.PAGE)
+            await files.fetch(by_page, visits, own.host, network, crawl.concurrency, progress)
     reused = visitor.reused_pages
     return Run(
         start=start,
         walk=walk,
-        visits=[visit for visit in walk.results() if rendered.counts(visit.url)],
+        visits=visits,
+        files=files,
         rendered=rendered,
         remedy=browser.remedy,
         listing=listing,
-        stopped=fetcher.stopped,
+        stopped=stopped,
         reused_pages=reused,
         fetched_pages=visitor.pages - reused,
         warnings=[*start.warnings, *warnings],

@@ -13,7 +13,7 @@ from email.utils import parsedate_to_datetime
 from logosdb.errors import LogosError
 from logosdb.sources.browser.network import Request
 from logosdb.sources.crawl.addresses import PRIVATE
-from logosdb.sources.crawl.client import CUT_OFF, NO_CONNECTION, Client
+from logosdb.sources.crawl.client import CUT_OFF, NO_CONNECTION, Client, Wanted
 from logosdb.sources.crawl.start_url import same_site
 from logosdb.sources.crawl.visit import Trouble, Visit
 from logosdb.sources.documents import Kind
@@ -39,7 +39,11 @@ class Fetcher:
         self._others: dict[str, Fetcher | None] = {}
 
     async def get(
-        self, url: str, any_type: bool = False, once: bool = False, sent: Request | None = None
+        self,
+        url: str,
+        wanted: Wanted = Wanted.PAGE,
+        once: bool = False,
+        sent: Request | None = None,
     ) -> tuple[Visit, bytes]:
         reply = Visit(url, Kind.UNVISITED, STOPPED, trouble=Trouble.PASSING), b""
         for attempt in range(_RETRIES_IF_BUSY + 1):
@@ -47,7 +51,7 @@ class Fetcher:
                 await self.pacer.wait()
             if self.stopped:
                 break
-            reply = await self._client.get(url, any_type, sent)
+            reply = await self._client.get(url, wanted, sent)
             if once or not await self._wait_to_retry(reply[0], attempt):
                 break
         return reply
@@ -56,7 +60,7 @@ class Fetcher:
         """A robots.txt or a sitemap, through its redirects to whatever host."""
         home, fetcher = url, self
         for _ in range(MAX_FILE_REDIRECTS + 1):
-            visit, body = await fetcher.get(url, any_type=True)
+            visit, body = await fetcher.get(url, Wanted.BODY)
             if not visit.location or not is_web(visit.location):
                 break
             url = without_fragment(visit.location)

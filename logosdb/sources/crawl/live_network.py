@@ -8,7 +8,7 @@ from typing import NamedTuple
 from logosdb.errors import SourceError
 from logosdb.sources.browser.network import MAX_REDIRECTS, Refusal, Reply, Request
 from logosdb.sources.crawl.addresses import PRIVATE
-from logosdb.sources.crawl.client import public_client
+from logosdb.sources.crawl.client import Wanted, public_client
 from logosdb.sources.crawl.fetcher import Fetcher, Pacer
 from logosdb.sources.crawl.robots import Robots
 from logosdb.sources.crawl.visit import Trouble, Visit
@@ -64,14 +64,11 @@ class LiveNetwork:
         headers = tuple(it for it in request.headers if not it[0].startswith(_NOT_PASSED_ON))
         request = request._replace(headers=headers)
         for _ in range(MAX_REDIRECTS + 1):
-            try:
-                access = await self._access(request.url)
-            except SourceError as error:  # a fault of one host's, which need not end the crawl
-                return Refusal(str(error))
+            access = await self.access(request.url)
             if isinstance(access, Refusal):
                 return access
             is_get = request.method != "POST"
-            visit, body = await access.fetcher.get(request.url, True, not is_get, request)
+            visit, body = await access.fetcher.get(request.url, Wanted.BODY, not is_get, request)
             if self._record and request.method == "GET" and visit.kind is not Kind.UNVISITED:
                 self._record(visit, body)
             if not visit.location:
@@ -95,6 +92,12 @@ class LiveNetwork:
 
     def _is_own(self, url: str) -> bool:
         return self._own is not None and host_of(url) == self._own.host
+
+    async def access(self, url: str) -> Access | Refusal:
+        try:
+            return await self._access(url)
+        except SourceError as error:  # a fault of one host's, which need not end the crawl
+            return Refusal(str(error))
 
     async def _access(self, url: str) -> Access | Refusal:
         if not is_web(url):

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from logosdb.dom.signatures import is_html
 from logosdb.errors import SourceError
 from logosdb.parallel import Workers, cores
 from logosdb.progress import Progress
@@ -20,6 +22,7 @@ from logosdb.sources.crawl.visit import Visit
 from logosdb.sources.documents import Document, Kind, Reading, SiteSource
 from logosdb.sources.options import CrawlOptions, SourceOptions
 from logosdb.spool import Spool
+from logosdb.urls import host_of
 
 if TYPE_CHECKING:
     from logosdb.sources.crawl.crawler import Run
@@ -84,33 +87,30 @@ def _crawl(
     from logosdb.sources.crawl.verdict import judge
     from logosdb.sources.crawl.warc import write_warc
 
-    for_scripts: dict[str, int] = {}
-
-    def keep(visit: Visit, body: bytes) -> None:
-        for_scripts[visit.url] = spool.put((visit, body))
-
-    record = None if crawl.warc is None else keep
     known = StoredReplies(() if crawl.fresh else stored, login, spool)
     with Workers(cores()) as workers:
         surveyor = Surveyor(spool, workers)
-        crawling = run_crawl(
-            source, options, crawl, login, journal, known, surveyor, progress, record
-        )
+        crawling = run_crawl(source, options, crawl, login, journal, known, surveyor, progress)
         run = run_in_background(crawling)
     verdict = judge(run, crawl)
     elsewhere = [visit for visit in run.start.redirects if visit.url not in run.start.scope]
     served = (run.rendered.replies.get(visit.url, visit) for visit in run.visits)
     replies = [visit for visit in served if "#" not in visit.url]
     kept = NewReplies(replies, login, options.keys)
+    documents = {it.url: it for it in _documents(run, options, journal, surveyor, kept)}
+    files_elsewhere: dict[str, Document] = {}
+    for file in _files(run, documents):
+        (documents if file.url in run.start.scope else files_elsewhere)[file.url] = file
     site = SiteSource(
         name=site_name(source, options),
         source=source,
         scope=run.start.scope,
-        documents=_documents(run, options, journal, surveyor, kept),
+        documents=list(documents.values()),
         start_url=run.start.root.url,
         complete=verdict.complete,
         only_failures=verdict.only_failures,
         redirects_elsewhere={visit.url: _document(visit, journal, False) for visit in elsewhere},
+        files_elsewhere=files_elsewhere,
     )
     reading = Reading(source, "URLs", len(site.documents) + len(elsewhere), [site])
     for visit in elsewhere:
@@ -121,9 +121,11 @@ def _crawl(
     def finish() -> None:
         # Only now, so that a crawl that is refused leaves the file of the last good one.
         if crawl.warc is not None:
-            visits = [*elsewhere, *replies]
-            pages = {visit.url for visit in visits if visit.kind is Kind.PAGE}
-            others = (spool.get(place) for url, place in for_scripts.items() if url not in pages)
+            pages = {visit.url for visit in replies if visit.kind is Kind.PAGE}
+            files = {url: it for url, it in run.files.kept.items() if url not in pages}
+            others = {visit.url: visit for visit in (*run.files.visits.values(), *elsewhere)}
+            others |= {it.url: it for it in replies if it.url not in others or it.status}
+            visits = [visit for url, visit in others.items() if url not in files]
             write_warc(
                 crawl.warc,
                 site,
@@ -131,7 +133,7 @@ def _crawl(
                 journal,
                 progress,
                 is_private=login.is_secret,
-                for_scripts=others,
+                files=((visit, run.files.body(url)) for url, visit in files.items()),
             )
         if verdict.finished:
             journal.discard()
@@ -159,6 +161,23 @@ def _documents(
     return documents
 
 
+def _files(run: Run, linked: Mapping[str, Document]) -> Iterator[Document]:
+    """Those of the site's host, where they tell more than a link to them did."""
+    host = host_of(run.start.root.url)
+    for url, visit in run.files.visits.items():
+        link = linked.get(url)
+        is_no_page = not is_html(visit.header("content-type"), b"")
+        if host_of(url) == host and (
+            link is None or (visit.status and is_no_page and link.kind is not Kind.PAGE)
+        ):
+            has_body = url in run.files.kept and visit.kind is Kind.RESOURCE
+            yield replace(
+                _reply(visit),
+                read=partial(run.files.body, url) if has_body else None,
+                in_sitemap=bool(link and link.in_sitemap),
+            )
+
+
 def _document(
     visit: Visit,
     journal: Journal,
@@ -166,17 +185,24 @@ def _document(
     replies: tuple[KeptReply, ...] = (),
     facts: Callable[[], PageFacts] | None = None,
 ) -> Document:
-    return Document(
-        url=visit.url,
-        kind=visit.kind,
+    return replace(
+        _reply(visit),
         read=partial(journal.body, visit.url) if visit.kind is Kind.PAGE else None,
-        reason=visit.reason if visit.kind in (Kind.MISSING, Kind.UNVISITED) else None,
-        status=visit.status if visit.kind is not Kind.UNVISITED else None,
-        content_type=visit.header("content-type"),
-        location=visit.location,
-        fetched_at=visit.fetched_at,
         in_sitemap=in_sitemap,
         facts=facts,
         replies=replies,
         is_route="#" in visit.url,
+    )
+
+
+def _reply(visit: Visit) -> Document:
+    return Document(
+        url=visit.url,
+        kind=visit.kind,
+        reason=visit.reason if visit.kind in (Kind.MISSING, Kind.UNVISITED) else None,
+        size=visit.size if visit.kind is Kind.RESOURCE else None,
+        status=visit.status if visit.kind is not Kind.UNVISITED else None,
+        content_type=visit.header("content-type"),
+        location=visit.location,
+        fetched_at=visit.fetched_at,
     )

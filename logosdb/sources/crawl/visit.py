@@ -27,6 +27,8 @@ class Visit:
     """In ASCII, and without cookies or anything else that tells of a login."""
     location: str | None = None
     fetched_at: str | None = None
+    size: int | None = None
+    """Of the decoded body, where it was read or its length was stated."""
     sets_cookie: bool = False
     links: list[str] = field(default_factory=list)
     """A page's distinct targets on its own host."""

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 
 from logosdb.progress import Progress
+from logosdb.sources.background import for_each
 from logosdb.sources.crawl.fetcher import Fetcher
 from logosdb.sources.crawl.journal import Journal
 from logosdb.sources.crawl.login import is_login_page
@@ -53,21 +54,7 @@ class Visitor:
 
     async def visit_all(self, urls: Sequence[str]) -> list[Visit]:
         """In the order of `urls`, whatever the order of the replies."""
-        waiting = iter(urls)
-        visits: dict[str, Visit] = {}
-
-        async def work() -> None:
-            for url in waiting:
-                visits[url] = await self.visit(url)
-
-        workers = [asyncio.create_task(work()) for _ in urls[: self._concurrency]]
-        try:
-            await asyncio.gather(*workers)
-        finally:
-            for worker in workers:
-                worker.cancel()
-            await asyncio.gather(*workers, return_exceptions=True)
-        return [visits[url] for url in urls]
+        return await for_each(urls, self.visit, self._concurrency)
 
     async def visit(self, url: str, again: bool = False) -> Visit:
         kept = None if again else self._journal.get(url)

@@ -32,11 +32,12 @@ def write_warc(
     progress: Progress,
     *,
     is_private: bool,
-    for_scripts: Iterable[tuple[Visit, bytes]] = (),
+    files: Iterable[tuple[Visit, bytes]] = (),
 ) -> None:
     """A page that could not be read is written as the site has it: its copy from before."""
     copies = {document.url: document for document in site.documents if document.stale_reason}
-    urls = {*site.redirects_elsewhere, *(document.url for document in site.documents)} - {*copies}
+    urls = {*site.redirects_elsewhere, *site.files_elsewhere, *(it.url for it in site.documents)}
+    urls -= {*copies}
     replies = [visit for visit in visits if visit.kind is not Kind.UNVISITED and visit.url in urls]
     name = Path(path).name
     with whole_file(path) as stream:
@@ -49,8 +50,8 @@ def write_warc(
         for done, visit in enumerate(replies, 1):
             _write_response(writer, visit, journal.body(visit.url))
             progress("Writing the WARC", done, len(replies))
-        for visit, body in for_scripts:
-            _write_response(writer, visit, body, is_whole=True)
+        for visit, body in files:
+            _write_response(writer, visit, body, is_file=True)
         for url, copy in copies.items():
             if "#" in url or not (read := copy.served or copy.read):
                 continue
@@ -86,7 +87,7 @@ def _one_line(text: str) -> str:
     return " ".join(text.splitlines()).encode(errors="replace").decode()
 
 
-def _write_response(writer: WARCWriter, visit: Visit, body: bytes, is_whole: bool = False) -> None:
+def _write_response(writer: WARCWriter, visit: Visit, body: bytes, is_file: bool = False) -> None:
     headers = [
         (f"X-Archive-Orig-{name}" if name.lower() in _OF_THE_TRANSFER else name, value)
         for name, value in visit.headers
@@ -94,8 +95,9 @@ def _write_response(writer: WARCWriter, visit: Visit, body: bytes, is_whole: boo
     headers.append(("Content-Length", str(len(body))))
     status_line = f"{visit.status} {responses.get(visit.status or 0, 'Unknown')}"
     fields = {"WARC-Date": visit.fetched_at}
-    is_whole |= visit.kind is Kind.PAGE
-    if not is_whole and visit.header("content-length") != str(len(body)):
+    if is_file:
+        fields["WARC-Resource-Type"] = "fetch"  # so that it is no page, even if it is HTML
+    elif visit.kind is not Kind.PAGE and visit.header("content-length") != str(len(body)):
         fields["WARC-Truncated"] = "unspecified"
     record = writer.create_warc_record(
         visit.url,
