@@ -88,7 +88,8 @@ def test_a_resumed_crawl_checks_the_files_of_earlier_pages_once(db, serve):
     server = serve({"/": first, "/b": Reply('<img src="b.png">'), "/a.png": image()})
     with pytest.warns(UserWarning, match="--max-pages 1"):
         db.ingest(server.url, delay=0, max_pages=1, sitemaps=False)
-    db.ingest(server.url, delay=0, max_pages=5, sitemaps=False)
+    with pytest.warns(UserWarning, match="Resumed"):
+        db.ingest(server.url, delay=0, max_pages=5, sitemaps=False)
     assert states(db) == {"a.png": ("resource", 5), "b.png": ("broken", None)}
     assert server.targets == ["/", "/a.png", "/b", "/b.png"]
 
