@@ -11,6 +11,7 @@ from logosdb.dom.link_elements import LINK_SELECTOR, link_address
 from logosdb.dom.tree import parse_html
 from logosdb.dom.xml_syntax import is_xml
 from logosdb.errors import PageLimitError, SourceError
+from logosdb.sources.browser.script_menus import lacks_menu, may_lack_menu
 from logosdb.sources.documents import Document, Kind, SiteSource
 from logosdb.sources.options import SourceOptions
 
@@ -72,14 +73,21 @@ def needs_browser(body: bytes, content_type: str | None, render: str) -> bool:
 
 
 def is_shell(body: bytes, content_type: str | None = None) -> bool:
-    """Whether the page leaves its content to its scripts."""
-    if not _SCRIPT.search(body) or not (_ROUTE_LINK.search(body) or _has_little_text(body)):
+    """Whether the page leaves its content or its menu to its scripts."""
+    if not _SCRIPT.search(body):
+        return False
+    for_content, for_menu = _ROUTE_LINK.search(body) or _has_little_text(body), may_lack_menu(body)
+    if not (for_content or for_menu):
         return False
     try:
         root = _parse(body, content_type)
     except PageLimitError:
         return False  # The pipeline meets the same limit, and reports it.
-    return root.css_first(_PROGRAM) is not None and (_has_routes(root) or _lacks_content(root))
+    if root.css_first(_PROGRAM) is None:
+        return False
+    if for_menu and lacks_menu(root):
+        return True
+    return bool(for_content) and (_has_routes(root) or _lacks_content(root))
 
 
 def lacks_content(rendered: bytes, served: bytes) -> bool:

@@ -115,3 +115,25 @@ def test_a_shell_that_has_not_changed_is_rendered_anew(db, serve):
     assert text(db.ingest(server.url, delay=0), "/") == "App Old"
     site = db.ingest(server.url)
     assert (text(site, "/"), site.served("/")) == ("App New", html.encode())
+
+
+@pytest.mark.parametrize(
+    ("place", "script"),
+    [
+        ("<nav></nav><script src=site.js></script>", "document.querySelector('nav').innerHTML = "),
+        ("<script src=menu.js></script>", "document.write"),
+    ],
+)
+def test_a_menu_that_a_script_supplies_gives_the_tree(db, make_site, place, script):
+    def item(name, below=""):
+        return f"<li><a href={name}.html>{name}</a>{below and f'<ul>{below}</ul>'}"
+
+    menu = item("index") + item("a", item("a1") + item("a2")) + item("b", item("b1"))
+    names = ("index", "a", "a1", "a2", "b", "b1")
+    files = {f"{it}.html": f"<body>{place}<h1>{it}</h1><p>{f'About {it}. ' * 200}" for it in names}
+    db.ingest(make_site(files | dict.fromkeys(("site.js", "menu.js"), f"{script}(`<ul>{menu}`)")))
+    rows = db.query("MATCH (a:Page)-[:PARENT_OF]->(b:Page) RETURN b.path, a.path")
+    assert {child[:-5]: parent[:-5] for child, parent in map(dict.values, rows)} == {
+        **{"a": "index", "a1": "a", "a2": "a"},
+        **{"b": "index", "b1": "b"},
+    }

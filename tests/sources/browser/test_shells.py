@@ -15,6 +15,9 @@ MENU = "<nav><a href=a.html>A</a><a href=b.html>B</a></nav>"
     [
         "<div id=root></div><noscript>" + "Turn it on. " * 200 + "</noscript>",
         "<p>Loading…",
+        f"<nav></nav><h1>Menu by script</h1><p>{'Words. ' * 400}",
+        f"<div id=sidebar></div><h1>Menu by script</h1><p>{'Words. ' * 400}",
+        f"<script src=js/menu.js></script><h1>Menu by script</h1><p>{'Words. ' * 400}",
         f"{MENU}<main></main><footer>{'Small print. ' * 40}</footer>",
         f"{MENU}<div id=app><p>Please wait</p></div>",
         f"{MENU}<my-app></my-app>",
@@ -31,6 +34,8 @@ def test_shells(html):
     "html",
     [
         "<div id=root></div>",
+        f"<nav></nav><iframe src=toc.html></iframe><h1>Framed</h1>{SCRIPT}",
+        f"<div id=menu-shade></div><nav>{'<a href=a>a</a>' * 3}</nav><h1>Whole</h1>{SCRIPT}",
         '<p>Short.<script type="application/ld+json">{}</script>',
         f"<p>{'Plenty to read. ' * 9}{SCRIPT}",
         f"<a href=a>a</a>{SCRIPT}",
