@@ -20,7 +20,7 @@ _MOST_LINKS = 40
 
 
 def may_lack_menu(body: bytes) -> bool:
-    """At a glance: not many links, an empty element or a script with a menu's name, and no frame."""
+    """At a glance: few links, no frame, and an empty element or a script named as a menu."""
     markup = body.lower()
     if markup.count(b"</a>") > _MOST_LINKS:
         return False
