@@ -84,7 +84,7 @@ def junit(sites: list[AuditedSite]) -> str:
                 failure.text = _message(finding)
         found = {finding["check"] for finding in [*site.findings, *site.notes]}
         for check in site.checks:
-            if check not in found:
+            if check not in found and check != "not-judged":
                 SubElement(suite, "testcase", classname=check, name=ABOUT[check].heading)
     for element in [top, *top]:
         for name, tag in (("tests", "testcase"), ("failures", "failure"), ("errors", "error")):

@@ -164,7 +164,7 @@ class Subject:
             (page, profile)
             for page in self.indexed
             if (profile := self.profiles.get(page.id)) and profile.word_count
-            if page.id not in self.survey.in_frames
+            if page.id not in self.survey.in_frames and page.id not in self.survey.framed
         ]
 
     def is_empty(self, page: StoredPage) -> bool:

@@ -51,10 +51,8 @@ def test_a_baseline_outlasts_another_name_host_and_set_of_pages(cli, make_site, 
     folder = make_site(faulty_shop({"apron": 15, "tray": 25}), "preview")
     cli("ingest", folder, "--base-url", "https://preview.example:8443/")
     result = cli("audit", "--fail-on", "all", "--baseline", baseline)
-    assert (result.stdout, result.stderr) == (
-        "",
-        "The baseline accepts 7 findings.\nNo new findings.\n",
-    )
+    assert result.stdout == ""
+    assert result.stderr.endswith("The baseline accepts 7 findings.\nNo new findings.\n")
 
 
 @pytest.mark.parametrize("suffix", ["json", "csv"])

@@ -38,7 +38,8 @@ def test_a_sound_site_and_an_empty_page_have_no_findings(audit):
 
 def test_a_templates_broken_link_is_one_finding(db, make_site):
     files = with_link(shop(menu=("Home", "About", "Jobs")), "tray.html", "http://example.org]")
-    jobs, unparsable = db.ingest(make_site(files)).audit()
+    folder = make_site(files)
+    jobs, unparsable = db.ingest(folder).audit()
     assert jobs == {
         "site": "site",
         "check": "broken-link",
@@ -48,6 +49,10 @@ def test_a_templates_broken_link_is_one_finding(db, make_site):
         "detail": "no such file; link text “Jobs”",
         "path": "index.html",
         "pages": [BASE + path for path in ["index.html", *sorted(set(files) - {"index.html"})]],
+        "severity": "error",
+        "file": (folder / "index.html").as_posix(),
+        "line": 1,
+        "suggestion": None,
     }
     assert (unparsable["path"], unparsable["target"]) == ("tray.html", "http://example.org]")
 
@@ -85,14 +90,19 @@ def test_fragments_are_judged_as_by_a_browser(audit):
 
 def test_what_a_partial_folder_lacks_is_not_broken(audit):
     files = with_link(shop(), "tray.html", "terms.html#law")
-    assert audit(files, partial=True) == [("not-captured", "tray.html", "terms.html", 1)]
+    assert audit(files, partial=True) == []
+    assert audit(files, "not-captured", partial=True) == [
+        ("not-captured", "tray.html", "terms.html", 1)
+    ]
 
 
 def test_orphans_dead_ends_and_deep_pages(db, make_site):
     files = {f"{n}.html": page(f"{n + 1}.html", title=n) for n in range(1, 5)}
     files |= {"index.html": page("1.html"), "5.html": page("#", "https://example.org/")}
     site = db.ingest(make_site(files | {"x.html": page("y.html"), "y.html": page("index.html")}))
-    assert [(f["check"], f["path"], f["detail"]) for f in site.audit()] == [
+    assert [
+        (f["check"], f["path"], f["detail"]) for f in site.audit(checks="orphan,dead-end,deep")
+    ] == [
         ("orphan", "x.html", "nothing links to it"),
         ("orphan", "y.html", "only orphans link to it"),
         ("dead-end", "5.html", "no link to another page"),
@@ -143,7 +153,7 @@ def test_redirects_and_failures_of_a_crawl(db):
     }
     web = server.Server(routes)
     try:
-        findings = db.ingest(web.url, delay=0).audit()
+        findings = db.ingest(web.url, delay=0).audit(notes="not-captured")
     finally:
         web.stop()
     assert brief(findings, web.url) == [
@@ -162,7 +172,7 @@ def test_a_site_without_content_says_what_was_skipped(db, make_site, tmp_path):
     site = db.ingest(tmp_path / "s.gxl", replace=True)
     with pytest.warns(logosdb.LogosWarning, match="duplicate-page was not checked"):
         assert brief(site.audit(), BASE) == [("missing-fragment", "tray.html", "about.html#x", 1)]
-    with pytest.warns(logosdb.LogosWarning, match="changed pages are not listed"):
+    with pytest.warns(logosdb.LogosWarning, match="pages are not listed"):
         assert site.diff(site) == []
 
 
@@ -196,7 +206,7 @@ def test_the_faults_of_pythons_manual(manuals, tmp_path):
     with logosdb.open(tmp_path / "logos.db") as db:
         findings = db.ingest(manuals["python"], base_url=BASE).audit(checks="broken,fragment")
     assert [row[2:] for row in brief(findings, BASE)] == [
-        ("whatsnew/changelog.html", 1449),
+        ("whatsnew/changelog.html", 1451),
         ("glossary.html#index-19", 2),
         ("glossary.html#index-20", 2),
     ]

@@ -36,9 +36,7 @@ def test_a_report_of_several_sites_leads_to_each(make_site, tmp_path, browser_pa
     worse = with_link(shop(), "tray.html", "gone.html")
     cli("ingest", make_site({"index.html": ""}, "clean"), make_site(worse, "worse"))
     assert "No faults found" in cli("audit", "--site", "clean", "--format", "html").stdout
-    assert (
-        "Not checked: broken links," in cli("audit", "--check", "deep", "--format", "html").stdout
-    )
+    assert "rendered, broken links," in cli("audit", "--check", "deep", "--format", "html").stdout
     cli("audit", "-o", tmp_path / "report.html")
     browser_page.goto((tmp_path / "report.html").as_uri())
     assert browser_page.locator(".sites a").all_inner_texts() == ["worse", "clean"]
