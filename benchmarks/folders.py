@@ -3,7 +3,7 @@
 import shutil
 
 from bench import Bench, links_of
-from measuring import heading, in_turns, left_out, measure, row
+from measuring import LOGOSDB, heading, in_turns, left_out, measure, row
 
 NO_DOM = ("--site", "manual", "--dom", "none")
 SMALL_QUERY = "MATCH (p:Page) WHERE p.depth = 1 RETURN p.path, p.title ORDER BY p.path LIMIT 10"
@@ -14,6 +14,7 @@ def beside_lychee(bench: Bench) -> None:
     works = {
         "logical": lambda: bench.ingest_anew(*source, "--kernel", "logical"),
         "ingest": lambda: bench.ingest_anew(*source),
+        "audit": lambda: measure([*LOGOSDB, "audit", bench.manual], bench.work),
         "stats": lambda: bench.logosdb("stats"),
         "query": lambda: bench.logosdb("query", SMALL_QUERY),
         "replace": lambda: bench.ingest(*source),
@@ -27,6 +28,7 @@ def beside_lychee(bench: Bench) -> None:
     ingest = results["ingest"]
     heading(f"A folder with {links_of(ingest):,} links, embedded")
     row("`ingest`", ingest, "lychee" if lychee else "", results.get("lychee"))
+    row("`audit FOLDER`", results["audit"], "lychee" if lychee else "", results.get("lychee"))
     row("`ingest`, replacing the site", results["replace"], "the first `ingest`", ingest)
     row("`ingest --kernel logical`", results["logical"], "`--kernel bfs`", ingest)
     row("`stats`", results["stats"], "`ingest`", ingest)

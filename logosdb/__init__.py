@@ -65,7 +65,8 @@ def audit_source(
 ) -> Findings:
     """`Site.audit` of folders, URLs or archives, which leaves no database.
 
-    The other `options` are those of `Database.ingest`. A crawl reads the sitemaps too.
+    The other `options` are those of `Database.ingest`. A crawl reads the sitemaps too. Unless you
+    name a `kernel`, the HTML report counts a page's sound links to the fragments of another once.
     """
     from logosdb.operations import audit
 

@@ -14,6 +14,7 @@ from logosdb.audit.places import Places
 from logosdb.audit.result import AuditedSite
 from logosdb.audit.subject import Subject
 from logosdb.audit.suggestions import Suggestions
+from logosdb.audit.unstored_loads import unstored_loads
 from logosdb.errors import warn
 from logosdb.progress import Progress
 from logosdb.store.engine import Run
@@ -98,9 +99,10 @@ def audit_site(
 
 def _faults(subject: Subject, checks: list[Check], request: Request) -> Iterator[Fault]:
     declared = Declarations(subject)
+    unstored = unstored_loads(subject) if "missing-resource" in checks else ()
     links = [
         link
-        for link in (*subject.survey.faulty, *declared.broken_links())
+        for link in (*subject.survey.faulty, *declared.broken_links(), *unstored)
         if link.check in checks and link.page.id not in subject.stray_templates
     ]
     yield from _once(list(link_faults(subject.run, links, subject.template)), subject)

@@ -84,14 +84,15 @@ class Subject:
         return file if os.path.isfile(file) else None  # noqa: PTH113  (a name may be too long)
 
     def lacks_file(self, url: str) -> bool:
-        """For a site that was stored without what its `<link>` elements name."""
+        """For a site that was stored without what its pages name, but for their links."""
         rest = self.scope.remainder(self.publication.local(url).partition("?")[0])
-        if rest is None or self.folder is None or not self._is_stored_bare:
+        if rest is None or self.folder is None or not self.is_stored_bare:
             return False
         return not os.path.lexists(self.folder / unquote(rest).lstrip("/"))
 
     @cached_property
-    def _is_stored_bare(self) -> bool:
+    def is_stored_bare(self) -> bool:
+        """Whether its pages were stored without their profiles and what they load."""
         return lacks_profiles(self.run, self.pages[:1])
 
     def listed(self) -> set[int]:

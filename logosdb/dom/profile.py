@@ -5,6 +5,7 @@ import re
 from array import array
 from base64 import b64decode, b64encode
 from collections.abc import Iterator
+from string import punctuation
 from typing import NamedTuple, NoReturn, Self
 from zlib import crc32
 
@@ -18,8 +19,9 @@ _MOST_CLAUSES = 400
 _SHORTEST_CLAUSE = 12
 _FEW_WORDS = 60
 _NO_TARGET = re.compile(r"canonical|stylesheet|icon|pre(load|connect)|dns-prefetch")
-# Chinese and Japanese have no spaces, so each of their characters counts.
-_WORD = re.compile(r"[\u3041-\u9fff]|\w[^\s\u3041-\u9fff]*")
+_CLAUSE_ENDS = bytes.maketrans(b".,", b"\n\n")
+_MARKS = [mark.encode() for mark in "\u00a0\u200b¶©«»·•—–→←。、，"]
+_CHARACTER = re.compile(rb"[\xe3-\xe9]..")  # U+3000 to U+9FFF in UTF-8
 _GOES_ELSEWHERE = re.compile(r"\blocation(?:\.href)?\s*=[^=]|\blocation\.(?:replace|assign)\s*\(")
 _WRAPPING = re.compile(r"^(?://|/\*)?\s*<!\[CDATA\[(?:\s*\*/)?|(?://|/\*) ?\]\]>(?: ?\*/)?$")
 
@@ -71,8 +73,8 @@ class Profile(NamedTuple):
 
 
 def profile_of(root: LexborNode, base: str, codec: str) -> Profile:
-    text = _text(root)
-    words = len(_WORD.findall(text))
+    text = _text(root).encode(errors="replace")  # bytes are quicker to take apart
+    words = _count_words(text)
     declared = root.css_first("link[rel~=canonical i][href]")
     scripts = root.css("script:not([src])") if words < _FEW_WORDS else []
     images = "img:not([alt], [aria-label], [aria-hidden=true], [role=presentation], [role=none])"
@@ -115,11 +117,19 @@ def _text(root: LexborNode) -> str:
     return "".join([*kept, text[start:]])
 
 
-def _clauses(text: str) -> str:
-    parts = set(text.replace(".", "\n").replace(",", "\n").split("\n"))
-    clauses = sorted({it for it in map(str.strip, parts) if len(it) >= _SHORTEST_CLAUSE})
-    longest = sorted(clauses, key=len)[-_MOST_CLAUSES:]
-    return b64encode(array("I", (crc32(it.encode(errors="replace")) for it in longest))).decode()
+def _count_words(text: bytes) -> int:
+    """Chinese and Japanese have no spaces, so each of their characters counts."""
+    for mark in _MARKS:
+        text = text.replace(mark, b" ")
+    text, characters = _CHARACTER.subn(b" ", text)
+    return characters + len(text.translate(None, punctuation.encode()).split())
+
+
+def _clauses(text: bytes) -> str:
+    parts = dict.fromkeys(map(bytes.strip, text.translate(_CLAUSE_ENDS).split(b"\n")))
+    longest = sorted(parts, key=len)[-_MOST_CLAUSES:]
+    sums = array("I", (crc32(it) for it in longest if len(it) >= _SHORTEST_CLAUSE))
+    return b64encode(sums).decode()
 
 
 def _related(root: LexborNode, base: str, codec: str) -> Iterator[Related]:

@@ -49,6 +49,8 @@ class NewSite:
     root: int | None
     kernel: str | None
     stale_pages: int = 0
+    is_thinned: bool = False
+    """Whether only the links that an audit must see are stored."""
 
     def pages(self) -> Iterator[NewPage]:
         return map(self.graph.page, range(len(self.graph.paths)))

@@ -60,7 +60,7 @@ def audit_source(
         store = Store(Path(folder, "audit.db"))
         context = Context(store, progress)
         with closing(store.engine), suppress(_RollbackError), store.writing(create=True):
-            ingest(context, sources, usual | given)
+            ingest(context, sources, usual | given, thinned="kernel" not in given)
             findings = _audit(context, None, request, rows)
             raise _RollbackError
     return findings

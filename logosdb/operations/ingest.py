@@ -25,6 +25,7 @@ from logosdb.operations.context import Context
 from logosdb.progress import reported
 from logosdb.spool import Spool
 from logosdb.store.copies.replacement import replacing
+from logosdb.store.copies.rows import NewLink, Target
 from logosdb.store.copies.site_copy import SiteCopy
 from logosdb.store.graph.details import set_details, set_reasons
 from logosdb.store.graph.pages import read_pages
@@ -42,7 +43,11 @@ AUTO_DOM_NODES = 200_000
 
 
 def ingest(
-    context: Context, sources: Sequence[str | os.PathLike[str]], options: Mapping[str, Any]
+    context: Context,
+    sources: Sequence[str | os.PathLike[str]],
+    options: Mapping[str, Any],
+    *,
+    thinned: bool = False,
 ) -> IngestSummary:
     store = context.store
     check_kernel(options.get("kernel") or "bfs")
@@ -59,6 +64,8 @@ def ingest(
             new.summary["warnings"] += wanted.warnings
             if any(reading.is_private for reading, _ in readings):
                 store.engine.keep_private()
+            for site in new.sites:
+                site.is_thinned = thinned and not _from_gxl(site)
             _store_all(context, new)
             for reading, _ in readings:
                 if reading.finish:
@@ -145,7 +152,8 @@ def _fill(context: Context, copy: SiteCopy, site: NewSite) -> int:
         reader = SignReader(ids, graph.paths, graph.page)
         links, signs = reader.with_regions(links), reader.signs
     with closing(links):
-        copy.add_links(reported(progress, "Storing links", links, len(ids)))
+        kept = map(_thinned, links) if site.is_thinned else links
+        copy.add_links(reported(progress, "Storing links", kept, len(ids)))
     copy.add_loads(graph.loads())
     copy.add_urls(graph.other_urls())
     root = site.root
@@ -165,6 +173,18 @@ def _fill(context: Context, copy: SiteCopy, site: NewSite) -> int:
         set_details(run, Site, {copy.id: gxl.stored})
         set_details(run, Page, dict(zip(ids, gxl.computed(), strict=True)))
     return root
+
+
+def _thinned(links: list[NewLink]) -> list[NewLink]:
+    """Of a page's sound links into another, one without its fragment says as much as all."""
+    kept, reached = [], set[Target]()
+    for link in links:
+        if not link.has_target_anchor or link.via or link.tag != "a":
+            kept.append(link)
+        elif link.target not in reached:
+            reached.add(link.target)
+            kept.append(link._replace(fragment=None, has_target_anchor=False))
+    return kept
 
 
 def _add_subgraphs(context: Context, copy: SiteCopy, site: NewSite) -> bool:

@@ -1,8 +1,11 @@
 """Loaded files, and what search engines read."""
 
+import shutil
+
 import pytest
 
 import logosdb
+from logosdb.store.store import Store
 from tests.audit.sites import PRODUCTS, edited, layout, shop
 from tests.sources.crawl import server
 
@@ -51,7 +54,10 @@ FAULTS = [
 def test_a_page_has_its_facts(db, make_site):
     head = '<html lang="de"><meta name="Description" content=" Alles \n Tee ">'
     head += '<meta name="robots" content="NoIndex"><link rel="canonical" href="/">'
-    db.ingest(make_site({"index.html": f"{head}<p>Ein <b>Tee</b>, bitte<script>a = 1</script>"}), render="never")
+    db.ingest(
+        make_site({"index.html": f"{head}<p>Ein <b>Tee</b>, bitte<script>a = 1</script>"}),
+        render="never",
+    )
     facts = "p.description, p.canonical, p.robots, p.language, p.word_count"
     assert db.query(f"MATCH (p:Page) RETURN [{facts}] AS facts") == [
         {"facts": ["Alles Tee", BASE, "noindex", "de", 3]}
@@ -73,6 +79,19 @@ def test_pages_that_were_stored_without_their_markup_are_parsed(db, make_site, t
     db.ingest(make_site(faulty())).export(tmp_path / "site.gxl", dom=True)
     site = db.ingest(tmp_path / "site.gxl", replace=True)
     assert brief(site.audit(checks=[check for check, *_ in FAULTS[1:]])) == FAULTS[1:]
+
+
+def test_what_pages_load_is_checked_where_it_was_not_stored(tmp_path, make_site):
+    files = edited(shop(), "tray.html", "</h1>", '</h1><img src="a.png"><img src="b.png">')
+    store = Store(tmp_path / "logos.db")
+    with logosdb.open(tmp_path / "logos.db") as db:
+        site = db.ingest(folder := make_site(files | {"a.png": b""}))
+        with store.writing():
+            store.run("MATCH (s:LogosSource) SET s.markup = null")
+            store.run("MATCH ()-[:LOADS]->(u:LogosUrl) DETACH DELETE u")
+        assert brief(site.audit()) == [("missing-resource", "tray.html", "b.png", 1)]
+        shutil.rmtree(folder)
+        assert (site.audit(), len(site.audit().unjudged)) == ([], 2)
 
 
 def test_a_missing_file_of_the_template_is_one_finding(db, make_site):

@@ -24,7 +24,7 @@ from logosdb_schema.hypertext import FRAME_TAGS, LinkType
 # What was not captured may be a page.
 _LEADS_ON = frozenset(["kernel", "up", "down", "across", "orphan", "unvisited"])
 _MOST_STEPS = 20  # where browsers give up
-_BELOW_LINK_ELEMENTS = -1_000_000
+FIRST_LOAD_ORDER = -1_000_000
 _NO_VERDICT = (401, 407, 429)
 # A CDN answers at this path itself, and not to crawlers: it hides mail addresses there.
 _OF_THE_CDN = re.compile(r"https?://[^/]+/cdn-cgi/")
@@ -101,7 +101,9 @@ class Survey:
             in_frameset.update(link.target_id for link in links if link.tag == "frame")
         for _, links in read_checked_links(run, (page for page in pages if page.id in in_frameset)):
             self.framed.update(link.target_id for link in links)
+        self.has_loads = False
         for page, loads in read_loads(run, pages):
+            self.has_loads |= bool(loads)
             for load in loads:
                 self._check_load(page, load)
 
@@ -115,7 +117,7 @@ class Survey:
             is_shared = load.tag in ("link", "script") or bool(load.via)
             self.faulty.append(
                 FaultyLink(
-                    *(check, page, _BELOW_LINK_ELEMENTS - load.order, facts.url, detail),
+                    *(check, page, FIRST_LOAD_ORDER - load.order, facts.url, detail),
                     *(load.href, is_shared, load.via),
                 )
             )
