@@ -60,6 +60,8 @@ def audit_source(
     baseline: BaselineSource | None = None,
     max_depth: int | None = None,
     notes: bool | Names = False,
+    outside: bool = False,
+    outside_fragments: bool = False,
     progress: Progress | None = None,
     **options: Any,
 ) -> Findings:
@@ -71,7 +73,9 @@ def audit_source(
     from logosdb.operations import audit
 
     report = progress or no_progress
-    return audit.audit_source(sources, checks, baseline, max_depth, notes, options, report)
+    return audit.audit_source(
+        sources, checks, baseline, max_depth, notes, outside, outside_fragments, options, report
+    )
 
 
 def __getattr__(name: str) -> Any:

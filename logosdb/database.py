@@ -111,9 +111,13 @@ class Database:
         baseline: BaselineSource | None = None,
         max_depth: int | None = None,
         notes: bool | Names = False,
+        outside: bool = False,
+        outside_fragments: bool = False,
     ) -> Findings:
         """The faults of `sites`, or of all. The options are those of `Site.audit`."""
-        return operations.audit.audit(self._context, sites, checks, baseline, max_depth, notes)
+        return operations.audit.audit(
+            self._context, sites, checks, baseline, max_depth, notes, outside, outside_fragments
+        )
 
     # Queries and exports
 

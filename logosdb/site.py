@@ -106,14 +106,20 @@ class Site:
         baseline: BaselineSource | None = None,
         max_depth: int | None = None,
         notes: bool | Names = False,
+        outside: bool = False,
+        outside_fragments: bool = False,
     ) -> Findings:
         """A list of the site's errors and warnings, or of the findings of the named checks.
 
         Those in `baseline`, which is earlier findings or a file of them, go to the list's `known`
         instead. Notes go to its `notes`, unless `notes` is true or names their checks. `max_depth`
-        asks for the pages that are more clicks from the root.
+        asks for the pages that are more clicks from the root. Nothing is fetched but with
+        `outside`, which checks the links to other sites, or `outside_fragments`, which also checks
+        their fragments.
         """
-        return operations.audit.audit(self._context, self.name, checks, baseline, max_depth, notes)
+        return operations.audit.audit(
+            self._context, self.name, checks, baseline, max_depth, notes, outside, outside_fragments
+        )
 
     def diff(self, new: Site) -> Changes:
         """What changed from this site to `new`, which may be in another database.

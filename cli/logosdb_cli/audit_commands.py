@@ -67,6 +67,12 @@ def audit(
     notes: Annotated[
         bool, typer.Option("--notes", help="List the notes, which are otherwise counted.")
     ] = False,
+    outside: Annotated[
+        bool, typer.Option("--outside", help="Ask other sites whether the links to them work.")
+    ] = False,
+    outside_fragments: Annotated[
+        bool, typer.Option("--outside-fragments", help="As --outside, and check fragments too.")
+    ] = False,
     fail_on: Annotated[
         list[str] | None,
         typer.Option(
@@ -97,6 +103,7 @@ def audit(
         is_all = set(_checks(["warning"], "")) <= set(fatal)
         fatal += ["not-rendered", *["deep-page"] * (is_all and max_depth is not None)]
     wanted: dict[str, Any] = {"baseline": baseline, "max_depth": max_depth}
+    wanted |= {"outside": outside, "outside_fragments": outside_fragments}
     # A note that is to fail the run must be listed.
     wanted |= {"checks": chosen and chosen + fatal, "notes": notes or fatal}
     _check_fit(sources, db, site, options)
@@ -179,6 +186,10 @@ def _tell_of_the_rest(findings: "Findings") -> None:
             tell(harmless(f"  {note['target']}  {note['detail']}"))
         if unjudged[_MOST_UNJUDGED:]:
             tell("  ... `--check not-judged` lists all.")
+    if findings.unchecked:
+        tell(
+            f"{counted(findings.unchecked, 'outside URL')} left unchecked. `--outside` checks them."
+        )
     if notes := [note["check"] for note in findings.notes if note["check"] != "not-judged"]:
         tell(f"{summary(list(notes), 'note')} `--notes` lists them.")
 

@@ -39,7 +39,7 @@ ABOUT: dict[Check, About] = {
     "broken-outside-link": About(
         "Broken links to other sites",
         "error",
-        "The other site says that the target is gone, or does not answer.",
+        "The other site says that the target is gone, or that site itself is.",
     ),
     "mixed-content": About(
         "Mixed content",
@@ -128,7 +128,7 @@ ABOUT: dict[Check, About] = {
     "not-judged": About(
         "Not judged",
         "note",
-        "The server wants a login, or fewer requests, so the target may well work.",
+        "The server wants a login or fewer requests, or is silent, so the target may well work.",
     ),
 }
 FAULTS = [check for check in CHECKS if ABOUT[check].severity != "note"]

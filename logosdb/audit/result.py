@@ -20,3 +20,5 @@ class AuditedSite:
     known: list[Finding]
     notes: list[Finding]
     """Those that were not asked for."""
+    unchecked: int = 0
+    """How many URLs on other sites were left unchecked."""

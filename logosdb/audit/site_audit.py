@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from logosdb.audit import duplicates, markup_checks, page_checks
+from logosdb.audit import duplicates, markup_checks, outside_links, page_checks
 from logosdb.audit.baseline import Baseline, Known
 from logosdb.audit.checks import ABOUT, OF_CONTENT
 from logosdb.audit.declarations import Declarations
@@ -34,6 +34,8 @@ class Findings(list[Finding]):
         """The notes that were not asked for, and so are not in the list."""
         self.unjudged = [it for it in [*self, *self.notes] if it["check"] == "not-judged"]
         """Targets whose answer does not tell whether they exist."""
+        self.unchecked = sum(site.unchecked for site in self._sites)
+        """How many URLs on other sites were left unchecked, for want of `outside`."""
 
     def to_html(self) -> str:
         """A report in one file, with pictures of each site's structure."""
@@ -66,6 +68,8 @@ class Request(NamedTuple):
     listed: list[Check]
     """Those whose findings are listed. The others' are kept apart, as notes."""
     max_depth: int
+    outside: outside_links.Answers | None = None
+    outside_fragments: bool = False
 
 
 def audit_site(
@@ -79,13 +83,17 @@ def audit_site(
             f"The site {site.name!r} has pages without content, so duplicate-page was not"
             " checked, nor the markup. Its GXL file must be exported with --dom."
         )
+    unchecked = 0
+    if "broken-outside-link" in checks and not request.outside:
+        checks = [check for check in checks if check != "broken-outside-link"]
+        unchecked = len({*outside_links.outside_urls(subject).values()})
     faults = [fault for fault in _faults(subject, checks, request) if fault.check in checks]
     faults.sort(key=lambda f: (CHECKS.index(f.check), -f.count, f.pages[0].path, f.target or ""))
 
     spreading = NewLinks(run, Baseline(known, site.scope), subject.template, len(subject.pages))
     finding = _finding_maker(subject)
     types = dict(subject.survey.types_by_level)
-    audited = AuditedSite(site, subject.pages, types, checks, [], [], [])
+    audited = AuditedSite(site, subject.pages, types, checks, [], [], [], unchecked)
     for fault in faults:
         old, new = spreading.split(fault) if known else (None, fault)
         is_listed = fault.check in request.listed
@@ -105,6 +113,8 @@ def _faults(subject: Subject, checks: list[Check], request: Request) -> Iterator
         for link in (*subject.survey.faulty, *declared.broken_links(), *unstored)
         if link.check in checks and link.page.id not in subject.stray_templates
     ]
+    if request.outside:
+        links += outside_links.faulty_links(subject, request.outside, request.outside_fragments)
     yield from _once(list(link_faults(subject.run, links, subject.template)), subject)
     yield from page_checks.not_rendered(subject)
     yield from page_checks.deep_pages(subject, request.max_depth)

@@ -31,9 +31,11 @@ def audit(
     baseline: BaselineSource | None,
     max_depth: int | None,
     notes: bool | Names,
+    outside: bool,
+    outside_fragments: bool,
 ) -> Findings:
-    request, rows = _request(checks, baseline, max_depth, notes)
-    return _audit(context, sites, request, rows)
+    request, rows = _request(checks, baseline, max_depth, notes, outside, outside_fragments)
+    return _audit(context, sites, request, rows, asks=outside or outside_fragments)
 
 
 class _RollbackError(Exception):
@@ -46,13 +48,16 @@ def audit_source(
     baseline: BaselineSource | None,
     max_depth: int | None,
     notes: bool | Names,
+    outside: bool,
+    outside_fragments: bool,
     options: Mapping[str, Any],
     progress: Progress,
 ) -> Findings:
     """Ingests into a graph in memory, with no more than the checks read."""
     from logosdb.operations.ingest import ingest
 
-    request, rows = _request(checks, baseline, max_depth, notes)
+    request, rows = _request(checks, baseline, max_depth, notes, outside, outside_fragments)
+    asks = outside or outside_fragments
     is_crawl = any(is_web(os.fspath(source).strip().lower()) for source in sources)
     usual = {"dom": "none", "kernel": "bfs", "sitemaps": is_crawl or None}
     given = {name: value for name, value in options.items() if value is not None}
@@ -61,13 +66,18 @@ def audit_source(
         context = Context(store, progress)
         with closing(store.engine), suppress(_RollbackError), store.writing(create=True):
             ingest(context, sources, usual | given, thinned="kernel" not in given)
-            findings = _audit(context, None, request, rows)
+            findings = _audit(context, None, request, rows, asks, given.get("timeout"))
             raise _RollbackError
     return findings
 
 
 def _request(
-    checks: Names, baseline: BaselineSource | None, max_depth: int | None, notes: bool | Names
+    checks: Names,
+    baseline: BaselineSource | None,
+    max_depth: int | None,
+    notes: bool | Names,
+    outside: bool,
+    outside_fragments: bool,
 ) -> tuple[Request, list[Known]]:
     from logosdb.audit.baseline_files import read_baseline
     from logosdb.audit.checks import FAULTS, checks_named
@@ -76,15 +86,25 @@ def _request(
     if max_depth is not None and max_depth < 0:
         raise LogosError(f"max_depth is a number of clicks, and cannot be {max_depth}.")
     named, everything = checks_named(checks), checks_named("all")
+    if named and (outside or outside_fragments):
+        named = checks_named([*named, "broken-outside-link"])
     asked = everything if notes is True else checks_named(notes or ())
     listed = named or checks_named([*FAULTS, *asked, *["deep-page"] * (max_depth is not None)])
     # Who looks for broken links must hear of those that could not be judged.
     chosen = checks_named([*named, "not-judged"]) if named else everything
     request = Request(chosen, listed, _USUAL_DEPTH if max_depth is None else max_depth)
+    request = request._replace(outside_fragments=outside_fragments)
     return request, [] if baseline is None else read_baseline(baseline)
 
 
-def _audit(context: Context, sites: Names | None, request: Request, rows: list[Known]) -> Findings:
+def _audit(
+    context: Context,
+    sites: Names | None,
+    request: Request,
+    rows: list[Known],
+    asks: bool,
+    timeout: float | None = None,
+) -> Findings:
     from logosdb.audit.baseline import rows_for
     from logosdb.audit.site_audit import Findings, audit_site
 
@@ -93,9 +113,17 @@ def _audit(context: Context, sites: Names | None, request: Request, rows: list[K
 
     def audited(name: str) -> AuditedSite:
         known, run = rows_for(rows, name, alone=len(names) == 1), context.run
-        return context.store.read(
-            lambda: audit_site(run, context.site(name), request, known, context.progress),
-            [name],
+        answers = None
+        if asks:
+            from logosdb.operations.outside import OutsideAnswers
+
+            answers = OutsideAnswers(context, name, timeout)
+        asked = request._replace(outside=answers)
+        found = context.store.read(
+            lambda: audit_site(run, context.site(name), asked, known, context.progress), [name]
         )
+        if answers:
+            answers.store()
+        return found
 
     return Findings(map(audited, names))

@@ -1,6 +1,6 @@
 """The whole graph, and the Cypher that follows from its declaration."""
 
-from logosdb_schema import additions, content, grammar, hypertext, wrappers
+from logosdb_schema import additions, content, grammar, hypertext, outside, wrappers
 from logosdb_schema.base import Node, Relationship, private
 
 FORMAT_VERSION = 2
@@ -51,6 +51,7 @@ NODES: tuple[type[Node], ...] = (
     *content.NODES,
     *grammar.NODES,
     *additions.NODES,
+    *outside.NODES,
     Meta,
     Switch,
     Lock,

@@ -12,6 +12,7 @@ from logosdb.store.copies.deletion import delete_abandoned, delete_copy
 from logosdb.store.copies.site_copy import SiteCopy
 from logosdb.store.engine import ConflictError, Row, Run
 from logosdb.store.graph.analyses import delete_analyses
+from logosdb.store.graph.outside_answers import delete_answers
 from logosdb.store.graph.pages import read_pages
 from logosdb.store.graph.sites import StoredSite, site_with_id
 from logosdb.store.store import Store
@@ -90,6 +91,7 @@ def drop_site(store: Store, site: StoredSite) -> None:
         _set_live(run, site.id, live=False)
         delete_detached(run, Owner.of_site(site).key)
         delete_analyses(run, site=site.name)
+        delete_answers(run, site.name)
     delete_abandoned(store)
 
 

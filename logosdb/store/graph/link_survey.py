@@ -61,6 +61,18 @@ def why(facts: UrlFacts) -> str:
     return reason or "missing"
 
 
+def faulty_load(check: Check, page: StoredPage, load: StoredLoad, url: str, why: str) -> FaultyLink:
+    detail = f"{why}; named in {load.via or f'<{load.tag}>'}"
+    is_shared = load.tag in ("link", "script") or bool(load.via)
+    order = FIRST_LOAD_ORDER - load.order
+    return FaultyLink(check, page, order, url, detail, load.href, is_shared, load.via)
+
+
+def names_an_element(fragment: str | None) -> bool:
+    """As in a browser, `#top` needs none. `#/a` and `#!a` are for a script to read."""
+    return bool(fragment and fragment[0] not in "/!" and fragment.lower() != "top")
+
+
 class Survey:
     def __init__(
         self,
@@ -113,14 +125,7 @@ class Survey:
         if self._is_secure and _INSECURE.match(load.href):
             check, detail = "mixed-content", "loaded over http"
         if check:
-            detail += f"; named in {load.via or f'<{load.tag}>'}"
-            is_shared = load.tag in ("link", "script") or bool(load.via)
-            self.faulty.append(
-                FaultyLink(
-                    *(check, page, FIRST_LOAD_ORDER - load.order, facts.url, detail),
-                    *(load.href, is_shared, load.via),
-                )
-            )
+            self.faulty.append(faulty_load(check, page, load, facts.url, detail))
 
     def _take(self, page: StoredPage, links: list[CheckedLink]) -> None:
         self.types_by_level[page.level].update(link.type for link in links)
@@ -152,13 +157,8 @@ class Survey:
             report("redirect-chain", chain[0], f"{len(chain) - 1} redirects to {chain[-1]}")
 
     def _lacks_fragment(self, link: CheckedLink) -> bool:
-        """As in a browser, `#top` needs no element. `#/a` and `#!a` are for a script to read."""
-        return bool(
-            link.fragment
-            and link.fragment[0] not in "/!"
-            and link.fragment not in self._names.get(link.target_id, ())
-            and link.fragment.lower() != "top"
-        )
+        names = self._names.get(link.target_id, ())
+        return names_an_element(link.fragment) and link.fragment not in names
 
     def _start(self, via: str | None, target_id: int) -> int:
         """The id of what a link names, before any redirect."""

@@ -28,6 +28,7 @@ class Request:
     target: str
     headers: Message
     time: float
+    method: str = "GET"
 
 
 def page(*hrefs, text="", **keywords):
@@ -101,7 +102,7 @@ class Handler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         server = self.server
-        request = Request(self.requestline.split()[1], self.headers, time.monotonic())
+        request = Request(self.requestline.split()[1], self.headers, time.monotonic(), self.command)
         with server.lock:
             server.requests.append(request)
             server.active += 1
@@ -117,6 +118,9 @@ class Handler(BaseHTTPRequestHandler):
             self.close_connection = True
             self.wfile.write(reply.raw)
 
+    def do_HEAD(self):
+        self.do_GET()
+
     def send(self, reply):
         body = reply.body.encode() if isinstance(reply.body, str) else reply.body
         headers = {"Content-Type": reply.content_type} if reply.content_type else {}
@@ -127,7 +131,7 @@ class Handler(BaseHTTPRequestHandler):
             self.send_header(name, value)
         self.end_headers()
         for chunk in [body] if whole else body:
-            if self.server.closing.is_set():
+            if self.server.closing.is_set() or self.command == "HEAD":
                 break
             self.wfile.write(chunk)
             self.server.bytes_streamed += len(chunk)
