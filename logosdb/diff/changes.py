@@ -141,8 +141,8 @@ def _changed(
     for version in (old, new):
         if not version.has_content:
             warn(
-                f"The site {version.site.name!r} has pages without content, so changed and"
-                " renamed pages are not listed. Its GXL file must be exported with --dom."
+                f"The site {version.site.name!r} has pages without content, so changed pages are"
+                " not listed, nor renamed ones. Its GXL file must be exported with --dom."
             )
             return
 

@@ -150,7 +150,7 @@ def test_the_login_stays_with_the_site(serve):
     site = serve({"/docs/": page("/elsewhere", text="Docs"), "/elsewhere": page()})
     login = {"headers": {"Authorization": "Bearer secret-secret"}, "cookies": {"id": "secret-too"}}
     with pytest.warns(logosdb.LogosWarning, match="outside the scope"):
-        logosdb.audit_source(f"{site.url}docs/", delay=0, outside=True, **login)
+        logosdb.audit_source(f"{site.url}docs/", delay=0, sitemaps=False, outside=True, **login)
     (request,) = (each for each in site.requests if each.target == "/elsewhere")
     assert "secret" not in str(request.headers) and "secret" in str(site.requests[0].headers)
 
