@@ -48,6 +48,7 @@ def test_links_and_loads_are_asked_once_and_only_on_request(cli, make_site, serv
     folder = make_site(linking(*urls, more=f'<img alt="" src="{other.url}a.png">'))
     cli("ingest", folder, "--base-url", PRIVATE)
     assert "4 outside URLs left unchecked" in cli("audit", "--fail-on", "all").stderr
+    assert "Not checked: broken links to other sites" in cli("audit", "--format", "html").stdout
     assert asked(other) == []
 
     rows = cli.json("audit", "--outside")
@@ -61,6 +62,7 @@ def test_links_and_loads_are_asked_once_and_only_on_request(cli, make_site, serv
     assert asked(other) == [*failed, ("HEAD", "/ok")]
     told = cli("audit", "--outside", "--fail-on", "error", code=3).stderr
     assert f"could not be judged:\n  {other.url}closed  HTTP 403" in told
+    assert "Not checked" not in cli("audit", "--outside", "--format", "html").stdout
     assert "unchecked" not in told and len(asked(other)) == 7
 
 

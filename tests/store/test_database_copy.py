@@ -12,6 +12,7 @@ from logosdb.store.database_copy import reader as reading
 from logosdb.store.store import Store
 from logosdb_schema.graph import NODES
 from tests.formats.comparison import archive_with_redirects, exported, whole_graph
+from tests.sources.crawl.server import Server
 from tests.support import ROOT, Cli, empty_neo4j, neo4j_session, page, write_files
 
 HOTELS = ROOT / "examples/hotels"
@@ -36,6 +37,12 @@ def rich(tmp_path_factory):
         db.ingest(write_files(folder / "shrunk", {"index.html": page("gone.html")}))
         db.query("MATCH (:Page {site: 'shrunk'})-[l:LINKS_TO]->() SET l.code = 1", write=True)
         db.ingest(write_files(folder / "shrunk", {"index.html": page()}), replace=True)
+        other = Server({})
+        try:
+            linking = write_files(folder / "linking", {"index.html": page(other.url)})
+            db.ingest(linking, base_url="http://localhost/").audit(outside=True)
+        finally:
+            other.stop()
         site = db.ingest(HOTELS, kernel="logical")
         list(site.extract(site.learn("hotels", ROOT / "examples/hotels.jsonl"), store=True))
         rows = (f"hotels,{row['path']},level{min(row['level'] or 0, 2)}" for row in site.pages())
