@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from logosdb.formats.export import ExportOptions, Target
     from logosdb.operations.build import BuildOptions
     from logosdb.operations.categories import Descriptions, Labels
+    from logosdb.search.hits import Hits
     from logosdb.wrappers.wrapper import Wrapper
     from logosdb_schema.additions import DetachedRow
     from logosdb_schema.content import (
@@ -137,6 +138,25 @@ class Database:
         """
         store = self._context.store
         return run_query(store, cypher, parameters or {}, write=write, timeout=timeout, limit=limit)
+
+    def search(
+        self,
+        query: str,
+        sites: Names | None = None,
+        *,
+        under: str | None = None,
+        category: Names | None = None,
+        limit: int | None = None,
+        per_site: int | None = None,
+        explain: bool = False,
+    ) -> Hits:
+        """`Site.search` in `sites`, or in all. `per_site` keeps so many hits of each.
+
+        `limit` is 10, unless `per_site` is given.
+        """
+        return operations.search.search(
+            self._context, query, sites, under, category, limit, per_site, explain
+        )
 
     def export(
         self, target: Target, *, sites: Names | None = None, **options: Unpack[ExportOptions]

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from logosdb.operations.build import BuildOptions
     from logosdb.operations.categories import Descriptions
     from logosdb.operations.wrappers import Examples
+    from logosdb.search.hits import Hits
     from logosdb.wrappers.extraction import Extraction
     from logosdb.wrappers.wrapper import Wrapper
     from logosdb_schema.content import CompoundRow, PageCategories, SegmentRow
@@ -96,6 +97,26 @@ class Site:
     def page_metrics(self, *, types: Names = (), store: bool = False) -> list[PageMetricsRow]:
         """Each page's measures, in the order of the paths. The arguments are those of `metrics`."""
         return operations.corpus.page_metrics(self._context, self.name, types, store)
+
+    # Search
+
+    def search(
+        self,
+        query: str,
+        *,
+        under: str | None = None,
+        category: Names | None = None,
+        limit: int = 10,
+        explain: bool = False,
+    ) -> Hits:
+        """The sections that are about `query`, best first, one for each page.
+
+        `under` names a page, and keeps its subtree. `explain` adds the `parts` of each score. The
+        list also has `start`, `suggestion`, `is_partial` and `marks`.
+        """
+        return operations.search.search(
+            self._context, query, self.name, under, category, limit, None, explain
+        )
 
     # Checks
 

@@ -16,6 +16,7 @@ from logosdb_cli import (
     graph_commands,
     ingest_command,
     report_commands,
+    search_command,
     serve_command,
     site_commands,
     wrapper_commands,
@@ -34,7 +35,7 @@ app = typer.Typer(
 )
 _PANELS = {
     "Load": (ingest_command, site_commands),
-    "Look": (report_commands, explain_command, serve_command),
+    "Look": (report_commands, explain_command, search_command, serve_command),
     "Query and export": (graph_commands, build_command),
     "Check": (audit_commands, diff_command),
     "Extract": (wrapper_commands,),
@@ -44,7 +45,9 @@ for panel, modules in _PANELS.items():
     for module in modules:
         for command in module.commands.registered_commands:
             command.rich_help_panel = panel
-            command.cls = GuardedCommand
+            command.cls = (
+                command.cls if issubclass(command.cls or object, GuardedCommand) else GuardedCommand
+            )
         app.add_typer(module.commands)
 
 

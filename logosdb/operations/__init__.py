@@ -17,6 +17,7 @@ __all__ = [
     "export",
     "hierarchy",
     "ingest",
+    "search",
     "sites",
     "wrappers",
 ]
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
         export,
         hierarchy,
         ingest,
+        search,
         sites,
         wrappers,
     )

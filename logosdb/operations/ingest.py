@@ -22,6 +22,7 @@ from logosdb.ingest.source_kinds import sort_sources
 from logosdb.ingest.summary import replacement_notes
 from logosdb.operations.analyses import Analyses, repeat_on_corpus
 from logosdb.operations.context import Context
+from logosdb.operations.search_index import forget
 from logosdb.progress import reported
 from logosdb.spool import Spool
 from logosdb.store.copies.replacement import replacing
@@ -92,6 +93,7 @@ def _store_all(context: Context, new: NewSites) -> None:
     with context.store.writing(create=True):
         stored = [_store(context, new, site, with_dom) for site, with_dom in sites]
         notes = repeat_on_corpus(context, [site.name for site in new.sites])
+    forget(context, [site.name for site in new.sites])
     for summary in stored:
         summary["notes"] += notes.get(summary["site"], [])
     new.summary["sites"] = stored

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from logosdb.errors import LogosError, NotFoundError
 from logosdb.operations.context import Context, Names
+from logosdb.operations.search_index import forget
 from logosdb.store.additions.detached import Owner, read_detached
 from logosdb.store.additions.transfer import attach
 from logosdb.store.copies.replacement import drop_site
@@ -48,6 +49,7 @@ def one_site(context: Context, name: str | None) -> str:
 def drop(context: Context, name: str) -> None:
     with context.store.writing(name):
         drop_site(context.store, find_site(context.run, name))
+    forget(context, [name])
 
 
 def detached(context: Context, sites: Names | None, drop: bool) -> list[DetachedRow]:

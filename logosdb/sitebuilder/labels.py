@@ -5,19 +5,19 @@ Many sites give all their pages one title, so what their links call a page count
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from textwrap import shorten
 from urllib.parse import unquote
 
 from logosdb.sitebuilder.names import stem
 from logosdb.store.graph.links import LinkText
 from logosdb.store.graph.pages import StoredPage
+from logosdb.template.titles import SEPARATOR, common_pieces, without
 
 _LONGEST = 80
 _MENU_PAGES = 3
 _MENU_SHARE = 0.1
 _LONGEST_MENU_ITEM = 40
-_SEPARATOR = re.compile(r"\s+(?:[-|–—·•»/]|--|::)\s+|:\s+")
 _CROSS_REFERENCE = re.compile(r"\w+\.?\s(\d{1,3}|[A-Z]|[IVX]+)(\.\d+)*")  # "Chapter 5"
 _PERMALINK = re.compile(r" ?(¶|(?<!\b[A-Z])#)$")  # but not the end of "C#"
 _SAYS_NOTHING = re.compile(
@@ -62,8 +62,8 @@ def _is_menu_item(link: LinkText) -> bool:
 
 def site_title(title: str, pages: Sequence[StoredPage]) -> str:
     """Of the home page's title, the pieces that other titles share, else all of it."""
-    common = _common_pieces({page.title for page in pages if page.title})
-    return shortened(_without(title, set(_SEPARATOR.split(title)) - common))
+    common = common_pieces({page.title for page in pages if page.title})
+    return shortened(without(title, set(SEPARATOR.split(title)) - common))
 
 
 def heading_label(text: str) -> str:
@@ -104,24 +104,8 @@ def _own_titles(pages: Sequence[StoredPage]) -> dict[int, str]:
     for page in pages:
         if page.title and not _SAYS_NOTHING.fullmatch(page.title):
             owners[page.title].append(page.id)
-    common = _common_pieces(owners)
-    return {ids[0]: _without(title, common) for title, ids in owners.items() if len(ids) == 1}
-
-
-def _common_pieces(titles: Collection[str]) -> set[str]:
-    counts = Counter(piece for title in titles for piece in set(_SEPARATOR.split(title)))
-    return {piece for piece, count in counts.items() if count >= max(2, len(titles) / 3)}
-
-
-def _without(title: str, unwanted: set[str]) -> str:
-    edges = [
-        0,
-        *(edge for found in _SEPARATOR.finditer(title) for edge in found.span()),
-        len(title),
-    ]
-    pieces = zip(edges[::2], edges[1::2], strict=True)
-    own = [(start, end) for start, end in pieces if title[start:end] not in unwanted]
-    return title[own[0][0] : own[-1][1]] if own else title
+    common = common_pieces(owners)
+    return {ids[0]: without(title, common) for title, ids in owners.items() if len(ids) == 1}
 
 
 def _from_path(path: str) -> str:

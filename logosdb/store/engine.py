@@ -85,6 +85,8 @@ class Engine(Protocol):
     """How messages name the database. It holds no password."""
     state_folder: Path
     """Where unfinished crawls wait."""
+    index_path: Path
+    """Where the search index is kept."""
     shared_with_others: bool
     """Whether the graph may hold other programs' data, so that lacking ours is no fault."""
     commits_at_end: bool
@@ -94,6 +96,9 @@ class Engine(Protocol):
 
     def connect(self, *, create: bool = False) -> None:
         """Be ready to answer from the database as it is now."""
+
+    def version(self) -> str | None:
+        """A text that every write changes, had without loading anything. None for no file."""
 
     def run(self, cypher: str, /, **parameters: Any) -> list[Row]:
         """Run one of our own statements, as a transaction."""

@@ -63,6 +63,7 @@ class EmbeddedEngine:
         self.location = location
         self._path = Path(os.path.realpath(os.path.expanduser(location)))  # noqa: PTH111
         self.state_folder = self._path.parent / f"{self._path.name}.crawls"
+        self.index_path = self._path.parent / f"{self._path.name}.search"
         self._graph: kglite.KnowledgeGraph | None = None
         self._loaded: tuple[int, int, int] | None = None
         self._is_writing = False
@@ -89,6 +90,10 @@ class EmbeddedEngine:
         with self._explained():
             migrate(self._graph)
         self._loaded = version
+
+    def version(self) -> str | None:
+        version = self._file_version() if os.access(self._path, os.R_OK) else None
+        return version and f"{version} {self._path.stat().st_ctime_ns}"
 
     def _file_version(self) -> tuple[int, int, int] | None:
         try:

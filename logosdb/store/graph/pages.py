@@ -196,3 +196,14 @@ def without_content(run: Run, pages: Iterable[StoredPage]) -> set[int]:
             f"{_SOURCES} WHERE s.data STARTS WITH $mark RETURN id", ids=ids, mark=_DIGEST
         )
     }
+
+
+def read_content_marks(run: Run, pages: Iterable[StoredPage]) -> dict[int, tuple[int, str]]:
+    """By id, what tells one content from another: its packed length and last characters."""
+    return {
+        row["id"]: (row["length"], row["ending"])
+        for ids in batches(page.id for page in pages)
+        for row in run(
+            f"{_SOURCES} RETURN id, size(s.data) AS length, right(s.data, 64) AS ending", ids=ids
+        )
+    }

@@ -66,6 +66,7 @@ class ServerEngine:
         self._database = os.environ.get("NEO4J_DATABASE") or None
         identity = hashlib.sha256(f"{self.location} {self._database}".encode()).hexdigest()
         self.state_folder = user_state_path("logosdb") / "crawls" / identity[:16]
+        self.index_path = user_state_path("logosdb") / "search" / identity[:16]
         self._driver: neo4j.Driver | None = None
         self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
         self._locks = Locks(self._open_session, self.location)
@@ -98,6 +99,11 @@ class ServerEngine:
                 f"Cannot reach Neo4j at {self.location}: {_cause(error)}."
                 " Check that it runs, and that this is its Bolt port."
             ) from error
+
+    def version(self) -> str:
+        """A bookmark names the database and its last transaction."""
+        self.run("MATCH (m:LogosMeta {id: 0}) RETURN 1")
+        return " ".join(sorted(self._bookmarks.get_bookmarks()))
 
     def _open_session(
         self, *, write: bool = True, notices: Literal["OFF", "WARNING"] = "OFF"

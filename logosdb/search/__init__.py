@@ -1,0 +1,1 @@
+"""Search guided by structure: the template, the sections, the links' texts and the tree."""
