@@ -11,21 +11,21 @@ from logosdb.search.index import BREAK, Fields, Place
 # Fitted to the index entries of two manuals, without those that are scored: docs/figures.md.
 WEIGHTS = {
     ("words", "page"): 2.0,
-    ("words", "passage"): 2.0,
-    ("words", "together"): 1.0,
-    ("title", "has"): 0.5,
-    ("title", "is"): 1.0,
+    ("words", "passage"): 3.4,
+    ("words", "together"): 1.9,
+    ("title", "has"): 0.1,
+    ("title", "is"): 1.6,
     ("heading", "has"): 0.5,
-    ("heading", "is"): 1.0,
-    ("defined", "has"): 0.5,
-    ("defined", "is"): 1.0,
-    ("defined", "stressed"): 0.5,
-    ("heading", "spelled"): 0.5,
-    ("links", "has"): 0.5,
-    ("links", "is"): 0.5,
-    ("tree", "above"): 0.3,
-    ("tree", "referrers"): 0.1,
-    ("tree", "list"): -1.0,
+    ("heading", "is"): 1.8,
+    ("defined", "has"): 0.1,
+    ("defined", "is"): 0.5,
+    ("defined", "stressed"): 1.0,
+    ("heading", "spelled"): 0.7,
+    ("links", "has"): 0.1,
+    ("links", "is"): 0.4,
+    ("tree", "above"): 0.4,
+    ("links", "referrers"): 2.8,
+    ("tree", "list"): -1.3,
 }
 SIGNALS = tuple(dict.fromkeys(signal for signal, _ in WEIGHTS))
 
@@ -67,7 +67,7 @@ def passage_features(
         ("title", "has"): title_has,
         ("title", "is"): title_is,
         ("tree", "above"): _cover(query, place.above),
-        ("tree", "referrers"): log1p(place.referrers) / 5,
+        ("links", "referrers"): log1p(place.referrers) / 5,
         ("tree", "list"): place.linked_share,
     }
     found: dict[int, Features] = defaultdict(lambda: defaultdict(float))
