@@ -12,7 +12,7 @@ SMALL_QUERY = "MATCH (p:Page) WHERE p.depth = 1 RETURN p.path, p.title ORDER BY 
 def beside_lychee(bench: Bench) -> None:
     source = bench.manual, *NO_DOM
     works = {
-        "logical": lambda: bench.ingest_anew(*source, "--kernel", "logical"),
+        "bfs": lambda: bench.ingest_anew(*source, "--kernel", "bfs"),
         "ingest": lambda: bench.ingest_anew(*source),
         "audit": lambda: measure([*LOGOSDB, "audit", bench.manual], bench.work),
         "stats": lambda: bench.logosdb("stats"),
@@ -30,7 +30,7 @@ def beside_lychee(bench: Bench) -> None:
     row("`ingest`", ingest, "lychee" if lychee else "", results.get("lychee"))
     row("`audit FOLDER`", results["audit"], "lychee" if lychee else "", results.get("lychee"))
     row("`ingest`, replacing the site", results["replace"], "the first `ingest`", ingest)
-    row("`ingest --kernel logical`", results["logical"], "`--kernel bfs`", ingest)
+    row("`ingest --kernel bfs`", results["bfs"], "`ingest`", ingest)
     row("`stats`", results["stats"], "`ingest`", ingest)
     row("a small `query`", results["query"], "`ingest`", ingest)
 

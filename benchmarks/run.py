@@ -25,6 +25,7 @@ PARTS = {
     "neo4j": ("server", "beside_unwind"),
     "large": ("folders", "at_scale"),
     "large-neo4j": ("server", "at_scale"),
+    "large-search": ("search", "at_scale"),
     "linear": ("generated", "linearity"),
     "sites": ("generated", "many_sites"),
     "archive": ("archive", "beside_warcio"),

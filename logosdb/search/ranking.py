@@ -1,17 +1,18 @@
 """Scoring a page by its best passage. FTS5 finds the candidates; this adds what structure says."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import pairwise
+from itertools import pairwise, product
 from math import log1p
 from typing import NamedTuple
 
 from logosdb.search.index import BREAK, Fields, Place
 
-# Fitted to the index entries of two manuals, without those that are scored: docs/figures.md.
+# Fitted to the index entries of two manuals, other than the scored ones, and then rounded.
 WEIGHTS = {
     ("words", "page"): 2.0,
-    ("words", "passage"): 3.4,
+    ("words", "has"): 1.0,
+    ("words", "often"): 2.6,
     ("words", "together"): 1.9,
     ("title", "has"): 0.1,
     ("title", "is"): 1.6,
@@ -71,21 +72,22 @@ def passage_features(
         ("tree", "list"): place.linked_share,
     }
     found: dict[int, Features] = defaultdict(lambda: defaultdict(float))
-    lines: dict[str, Mapping[int, str]] = {}
-    for name in ("body", "heading", "defined", "links"):
-        text = getattr(fields, name)
-        lines[name] = hit = {}
-        for part in query:
-            counts: dict[int, int] = defaultdict(int)
-            for spelling in part.spellings:
-                for number, line in _lines_with(f" {spelling} ", text):
-                    hit[number] = line
-                    counts[number] += line.count(f" {spelling} ")
-            for number, count in counts.items():
-                if name == "body":
-                    found[number]["words", "passage"] += part.share * count / (count + _HALF_AT)
-                else:
-                    found[number][name, "has"] += part.share
+    lines: dict[str, dict[int, str]] = {
+        name: {} for name in ("body", "heading", "defined", "links")
+    }
+    for part in query:
+        counts: dict[str, Counter[int]] = {name: Counter() for name in lines}
+        for name, spelling in product(lines, part.spellings):
+            for number, line in _lines_with(f" {spelling} ", getattr(fields, name)):
+                lines[name][number] = line
+                counts[name][number] += line.count(f" {spelling} ")
+        # What other pages call a passage counts as its own words.
+        for number, count in (counts.pop("body") + counts["links"]).items():
+            found[number]["words", "has"] += part.share
+            found[number]["words", "often"] += part.share * count / (count + _HALF_AT)
+        for name, numbers in counts.items():
+            for number in numbers:
+                found[number][name, "has"] += part.share
     rough = {
         number: score(features) + _brevity(lines, number) for number, features in found.items()
     }
@@ -95,7 +97,8 @@ def passage_features(
         features = {**of_page, **found[number]}
         for name in ("heading", "defined", "links"):
             features[name, "is"] = _likeness(query, lines[name].get(number, ""))
-        features["words", "together"] = _togetherness(query, lines["body"].get(number, ""))
+        said = lines["body"].get(number, "") + lines["links"].get(number, "")
+        features["words", "together"] = _togetherness(query, said)
         features["defined", "stressed"] = _likeness(query, stressed[number])
         features["heading", "spelled"] = _likeness(as_typed, spelled[number])
         yield number, features
@@ -136,6 +139,9 @@ def _likeness(query: Sequence[Sought], line: str) -> float:
 
 def _togetherness(query: Sequence[Sought], line: str) -> float:
     """The share of the query's neighbours that are neighbours here, in either order."""
-    pairs = list(pairwise(part.spellings[0] for part in query))
-    together = sum(f" {a} {b} " in line or f" {b} {a} " in line for a, b in pairs)
+    pairs = list(pairwise(part.spellings[:2] for part in query))
+    together = sum(
+        any(f" {a} {b} " in line or f" {b} {a} " in line for a, b in product(*pair))
+        for pair in pairs
+    )
     return together / max(len(pairs), 1)
