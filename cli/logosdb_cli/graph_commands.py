@@ -53,7 +53,7 @@ def query(
         result = opened.query(text, parameters, write=write, timeout=timeout)
         print_rows(result, result.columns, format, output)
         if write:
-            changes = [f"{n:,} {name.replace('_', ' ')}" for name, n in result.changes.items()]
+            changes = [_change(*each) for each in result.changes.items()]
             tell(f"Done: {', '.join(changes)}." if changes else "Done.")
 
 
@@ -148,3 +148,8 @@ def copy(
         head = f"Copied {nodes} and {relationships} from {summary['source']} to {summary['target']}"
         kinds = (f"  {count:>11,}  {label}" for label, count in summary["nodes"].items())
         print_lines([harmless(head), *kinds], output)
+
+
+def _change(name: str, count: int) -> str:
+    things, verb = name.split("_")
+    return f"{count:,} {things if count > 1 else things.replace('ies', 'ys')[:-1]} {verb}"

@@ -87,15 +87,19 @@ def render_site(
     return Built(plan, sorted(addresses.not_copied), list(_warnings(plan, addresses)))
 
 
+def _urls(count: int) -> str:
+    return f"{count:,} URL{'s' * (count != 1)}"
+
+
 def _warnings(plan: Plan, addresses: Addresses) -> Iterator[str]:
     if broken := addresses.broken:
         yield (
-            f"{len(broken):,} URL(s) of links or images led nowhere in the source, and still do,"
+            f"{_urls(len(broken))} of links or images led nowhere in the source too,"
             f" such as {min(broken)}."
         )
     if refused := addresses.refused:
         yield (
-            f"Links to {len(refused):,} URL(s) were not kept, as their scheme is not known to be"
+            f"Links to {_urls(len(refused))} were not kept, as their scheme is not known to be"
             f" safe, such as {shortened(min(refused))}."
         )
     if (home := plan.documents[0].file).lower() not in INDEX_FILES:
