@@ -80,7 +80,7 @@ class Addresses:
             self._names[path] = self._copy(path)
         if name := self._names[path]:
             return Address(relative(start, name))
-        state = self._states.get(url)  # an image has none, unless a link leads to it too
+        state = self._states.get(url)  # none in a site that was stored without its LOADS
         was_broken = state == "broken" if state else self._originals.never_had(path)
         (self.broken if was_broken else self.not_copied).add(url)
         if not host_of(url).endswith(".localhost"):

@@ -200,7 +200,7 @@ def test_files_that_are_not_at_hand_stay_on_the_old_site(embedded, make_site, ou
     ("ingest", "assets", "not_copied"),
     [
         ({}, False, ["run.php"]),
-        ({}, True, ["gone.png", "run.php"]),
+        ({}, True, ["run.php"]),
         ({"partial": True}, False, ["gone.html", "gone.png", "run.php"]),
     ],
 )

@@ -28,7 +28,7 @@ def test_nodes_relationships_and_paths_read_alike(db):
     node = {"depth": 14, "level": 14, "has_dom": False, "path": "14.html", "title": "Page 14"}
     assert row["p"] == {
         "labels": ["Page"],
-        "properties": address | node | {"url": first, "key": first},
+        "properties": address | node | {"url": first, "key": first, "word_count": 1},
     }
     url = {"state": "broken", "reason": "no such file", "url": missing, "key": missing}
     assert row["u"] == [{"u": {"labels": ["Url"], "properties": address | url}}]

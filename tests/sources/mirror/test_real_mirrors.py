@@ -191,5 +191,5 @@ def test_the_mirrored_postgresql_manual_has_its_folders_figures(
 ):
     served.fallback = files_in(manuals["postgresql"])
     copy_site("wget", served.url, tmp_path / "copy", "-k", "-E").wait(300)
-    (site,) = cli.json("ingest", tmp_path / "copy", "--dom", "none")["sites"]
+    (site,) = cli.json("ingest", tmp_path / "copy", "--kernel", "bfs")["sites"]
     assert figures(site) == MANUAL_FIGURES["postgresql"]
