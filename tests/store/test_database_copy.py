@@ -100,7 +100,7 @@ def test_a_database_is_not_overwritten(rich, db, cli, location, make_site, tmp_p
     assert (whole_graph(location), other.read_text()) == (before, "mine")
     assert not (tmp_path / "new.db").exists()
     db.drop("site")
-    assert cli.json("copy", rich, location)["nodes"]["Site"] == 3
+    assert cli.json("copy", rich, location)["nodes"]["Site"] == 4
 
 
 _KILLED = """
@@ -155,11 +155,11 @@ def test_values_that_an_engine_lacks_change_form_with_a_warning(neo4j_url, make_
             at=datetime.datetime(2020, 1, 2, tzinfo=datetime.UTC),
         ).consume()
     told = server("copy", neo4j_url, file.location).stderr
-    assert ("'name_'" in told, "'raw'" in told, told.count("Warning")) == (True, True, 2)
+    assert ("'raw'" in told, told.count("Warning")) == (True, 1)
     file("query", "--write", "MATCH (p:Page) SET p.mixed = [1, 'a']")
     empty_neo4j(neo4j_url)
     assert "'mixed' were copied as JSON" in file("copy", file.location, neo4j_url).stderr
-    values = "[p.title, p.name_, p.raw, p.at.year, p.took.days, p.place.longitude, p.mixed]"
+    values = "[p.title, p.name, p.raw, p.at.year, p.took.days, p.place.longitude, p.mixed]"
     assert server.json("query", f"MATCH (p:Page) RETURN {values} AS v") == [
         {"v": ["Title", "mine", [1, 2], 2020, 2, 2.0, '[1, "a"]']}
     ]

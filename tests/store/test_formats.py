@@ -18,6 +18,7 @@ import pytest
 
 from logosdb import LogosError
 from logosdb.store.cypher.text import quoted
+from logosdb.store.embedded.migration import migrate
 from logosdb.store.embedded.values import plain_value
 from logosdb_schema.graph import FORMAT_VERSION, constraints
 from tests.support import ROOT, neo4j_session
@@ -33,6 +34,7 @@ def restore(file, location):
         shutil.copy(file, location)
         return
     graph = kglite.load(str(file))
+    migrate(graph)  # only how the embedded engine spells names, which `plain_value` undoes
     with neo4j_session(location) as session:
         for constraint in constraints():
             session.run(constraint).consume()

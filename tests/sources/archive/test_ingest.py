@@ -51,7 +51,7 @@ def test_wgets_warc_of_the_postgresql_manual_has_its_folders_figures(cli, manual
         subprocess.run(command, cwd=tmp_path, env={"PATH": os.environ["PATH"]}, timeout=300)
     finally:
         server.stop()
-    (site,) = cli.json("ingest", tmp_path / "manual.warc.gz", "--dom", "none")["sites"]
+    (site,) = cli.json("ingest", tmp_path / "manual.warc.gz", "--kernel", "bfs")["sites"]
     assert figures(site) == MANUAL_FIGURES["postgresql"]
 
 
