@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from logosdb_schema.measures import MetricsRow, PageMetricsRow
     from logosdb_schema.rows import IngestSummary, LinkRow, PageRow, Stats
     from logosdb_schema.sitebuilder import BuildSummary
+    from logosdb_schema.text import TextRow, TextSummary
     from logosdb_schema.wrappers import Method
 
 
@@ -172,6 +173,37 @@ class Site:
     ) -> BuildSummary:
         """Write the site as static pages in one design, or bring an earlier build up to date."""
         return operations.build.build(self._context, self.name, folder, options)
+
+    def text(
+        self,
+        pages: Names | None = None,
+        *,
+        under: str | None = None,
+        plain: bool = False,
+        chunks: int | None = None,
+    ) -> list[TextRow]:
+        """The own content of `pages`, of the subtree `under` a page, or of all, as Markdown.
+
+        `plain` gives bare text. `chunks` cuts at sections, into rows of at most so many characters.
+        """
+        return operations.text.text(self._context, self.name, pages, under, plain, chunks)
+
+    def write_text(
+        self,
+        folder: str | os.PathLike[str],
+        pages: Names | None = None,
+        *,
+        under: str | None = None,
+        plain: bool = False,
+        llms_txt: bool = False,
+    ) -> TextSummary:
+        """Write `text` as files that link to each other, or bring such a folder up to date.
+
+        `llms_txt` adds llms.txt and llms-full.txt.
+        """
+        return operations.text.write_text(
+            self._context, self.name, folder, pages, under, plain, llms_txt
+        )
 
     # Wrappers
 

@@ -19,6 +19,7 @@ from logosdb_cli import (
     search_command,
     serve_command,
     site_commands,
+    text_command,
     wrapper_commands,
 )
 from logosdb_cli.file_guard import GuardedCommand
@@ -36,7 +37,7 @@ app = typer.Typer(
 _PANELS = {
     "Load": (ingest_command, site_commands),
     "Look": (report_commands, explain_command, search_command, serve_command),
-    "Query and export": (graph_commands, build_command),
+    "Query and export": (graph_commands, text_command, build_command),
     "Check": (audit_commands, diff_command),
     "Extract": (wrapper_commands,),
     "Analyse": (category_commands, corpus_commands),

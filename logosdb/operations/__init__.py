@@ -19,6 +19,7 @@ __all__ = [
     "ingest",
     "search",
     "sites",
+    "text",
     "wrappers",
 ]
 
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
         ingest,
         search,
         sites,
+        text,
         wrappers,
     )
 else:

@@ -56,6 +56,7 @@ def template_of(sample: Iterable[Source], titles: Iterable[str] = ()) -> Templat
             everywhere=frozenset(piece for piece in common if counts[piece] >= total * 0.75),
             menu_items=frozenset(piece.text for piece in common if piece.in_link),
             titles=frozenset(map(plain, titles)),
+            pages=total,
         )
     )
 

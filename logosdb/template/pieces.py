@@ -13,7 +13,7 @@ BLOCKS = frozenset(
     fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu
     nav ol p pre section summary table tbody td tfoot th thead tr ul""".split()  # noqa: SIM905
 )
-_HEADINGS = frozenset(["h1", "h2", "h3", "h4", "h5", "h6"])
+HEADINGS = frozenset(["h1", "h2", "h3", "h4", "h5", "h6"])
 _IMAGE_WEIGHT = 10
 _WORD = re.compile(r"\w")
 _STAMP = re.compile(r"update|modified|changed?|generated|built|created|revis|©|copyright|\(c\)")
@@ -52,10 +52,19 @@ def letters(text: str) -> int:
 
 def pieces(nodes: Sequence[LexborNode]) -> Iterator[Piece]:
     """Those in and below `nodes`, in document order. Punctuation alone is none."""
-    pending: list[tuple[Iterator[LexborNode], str, bool, bool]] = [(iter(nodes), "", False, False)]
+    return (piece for piece, _, _ in placed_pieces(nodes))
+
+
+def placed_pieces(
+    nodes: Sequence[LexborNode],
+) -> Iterator[tuple[Piece, LexborNode | None, LexborNode | None]]:
+    """Each piece with the link and the innermost block that it is in, among or below `nodes`."""
+    pending: list[tuple[Iterator[LexborNode], str, LexborNode | None, LexborNode | None, bool]]
+    pending = [(iter(nodes), "", None, None, False)]
     last = ""
     while pending:
-        siblings, holder, in_link, in_heading = pending[-1]
+        siblings, holder, link, block, in_heading = pending[-1]
+        in_link = link is not None
         for node in siblings:
             tag = node.tag or ""
             if tag == "-text":
@@ -64,14 +73,15 @@ def pieces(nodes: Sequence[LexborNode]) -> Iterator[Piece]:
                     holder = holder or (node.parent and node.parent.tag) or ""
                     read = _remembered if len(text) < _STAMP_LENGTH else _undated
                     last = read(text, last.endswith(_BEFORE_DATE))
-                    yield Piece(last, "a" if in_link else holder, in_link, in_heading)
+                    yield Piece(last, "a" if in_link else holder, in_link, in_heading), link, block
             elif tag == "img":
                 name = (node.attributes.get("src") or "")[-200:].rpartition("/")[2]
-                yield Piece(name, tag, in_link, False)
+                yield Piece(name, tag, in_link, False), link, block
             elif tag not in UNSEEN:
-                is_link = in_link or (tag == "a" and "href" in node.attrs)
+                link = node if tag == "a" and "href" in node.attrs else link
+                block = node if tag in BLOCKS else block
                 below = node.iter(include_text=True)
-                pending.append((below, tag, is_link, in_heading or tag in _HEADINGS))
+                pending.append((below, tag, link, block, in_heading or tag in HEADINGS))
                 break
         else:
             pending.pop()

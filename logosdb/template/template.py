@@ -14,7 +14,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from selectolax.lexbor import LexborNode
 
 from logosdb.dom.tree import Element, Node, Source, build_tree
-from logosdb.template.pieces import UNSEEN, lines_and_blocks, plain, visible_text
+from logosdb.template.lone_page import guessed_template
+from logosdb.template.pieces import HEADINGS, UNSEEN, lines_and_blocks, pieces, plain, visible_text
 from logosdb.template.weights import Repeats, Weight, stands_alone, weigh
 
 if TYPE_CHECKING:
@@ -24,6 +25,7 @@ _PROSE = frozenset(["a", "dl", "h1", "h2", "h3", "h4", "h5", "h6", "li", "ol", "
 _DEEPEST = 40
 _MOST_FORKS = 3
 _MOST_COLUMNS = 6
+_FIRST_HEADINGS = 12
 
 Marked = list[tuple[LexborNode, "Region"]]
 
@@ -57,11 +59,14 @@ class _Visit(NamedTuple):
     at_end: bool
     depth: int
     forks: int
+    is_above: bool
+    """Whether all of it comes before the page's main heading."""
 
 
 class _Part(NamedTuple):
     nodes: list[LexborNode]
     weight: Weight
+    is_above: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,35 +96,71 @@ class Template:
         if body is None:
             return []
         head = root.first_child
-        title = head and head.css_first("title")
-        return _Peeling(self.repeats, plain(title.text() if title else "")).of(body, wanted)
+        element = head and head.css_first("title")
+        title = plain(element.text() if element else "")
+        heading = _main_heading(body, title, self.repeats)
+        to_heading = {node.mem_id for node in _upwards(heading)}
+        marked = _Peeling(self.repeats, title, to_heading).of(body, wanted)
+        if self.repeats.is_weak:
+            return _topmost([*guessed_template(body, to_heading), *marked])
+        return marked
+
+
+def _main_heading(body: LexborNode, title: str, repeats: Repeats) -> LexborNode | None:
+    """The highest heading that repeats the page's title, and is not the site's name."""
+    found: dict[tuple[bool, int, int], LexborNode] = {}
+    for heading in body.css("h1, h2, h3")[:_FIRST_HEADINGS]:
+        text = plain(heading.text().strip().rstrip("¶#§"))
+        if text and text in title and not repeats.common.issuperset(pieces([heading])):
+            found[title.startswith(text), -int((heading.tag or "")[1]), -len(found)] = heading
+    return found[max(found)] if found else None
+
+
+def _upwards(node: LexborNode | None) -> Iterator[LexborNode]:
+    while node is not None:
+        yield node
+        node = node.parent
+
+
+def _topmost(marked: Marked) -> Marked:
+    by_id = {node.mem_id: (node, region) for node, region in marked}
+    return [
+        (node, region)
+        for node, region in by_id.values()
+        if not any(above.mem_id in by_id for above in _upwards(node.parent))
+    ]
 
 
 @dataclass(slots=True)
 class _Peeling:
     repeats: Repeats
     title: str
+    to_heading: Set[int]
+    """The `mem_id` of the main heading, and of all that it is in."""
 
     def of(self, body: LexborNode, wanted: Set[int] | None) -> Marked:
         marked: Marked = []
-        pending = [_Visit(body, True, True, 0, 0)]
+        pending = [_Visit(body, True, True, 0, 0, False)]
         while pending:
             visit = pending.pop()
-            parts = self._parts(visit.container)
+            parts = self._parts(visit)
             own = [number for number, part in enumerate(parts) if part.weight.is_own]
             if not own and visit.forks == 0:
                 own = _keep_something(parts)
-            marked.extend(_template_parts(parts, own, visit))
+            marked.extend(_template_parts(parts, own, visit, self.repeats))
             further = _further(parts, own, visit)
             pending.extend(it for it in further if wanted is None or it.container.mem_id in wanted)
         return marked
 
-    def _parts(self, container: LexborNode) -> list[_Part]:
-        parts = (
-            _Part(nodes, weigh(nodes, self.repeats, self.title))
-            for nodes in lines_and_blocks(container)
-        )
-        return [part for part in parts if not part.weight.is_empty]
+    def _parts(self, visit: _Visit) -> list[_Part]:
+        parts = []
+        is_above = visit.is_above or visit.container.mem_id in self.to_heading
+        for nodes in lines_and_blocks(visit.container):
+            is_above = is_above and nodes[0].mem_id not in self.to_heading
+            weight = weigh(nodes, self.repeats, self.title, is_above)
+            if not weight.is_empty:
+                parts.append(_Part(nodes, weight, is_above))
+        return parts
 
 
 def _keep_something(parts: list[_Part]) -> list[int]:
@@ -136,7 +177,7 @@ def _rare_text(weight: Weight) -> tuple[int, int]:
     return weight.repeated + weight.named - weight.everywhere, weight.repeated - weight.linked
 
 
-def _template_parts(parts: list[_Part], own: list[int], visit: _Visit) -> Marked:
+def _template_parts(parts: list[_Part], own: list[int], visit: _Visit, repeats: Repeats) -> Marked:
     marked: Marked = []
     for is_own, group in groupby(enumerate(parts), key=lambda item: item[1].weight.is_own):
         if is_own:
@@ -144,11 +185,13 @@ def _template_parts(parts: list[_Part], own: list[int], visit: _Visit) -> Marked
         numbers, run = zip(*group, strict=True)
         leads = visit.at_start and (not own or numbers[0] < own[0])
         trails = visit.at_end and (not own or numbers[0] > own[-1])
-        is_sure = leads or trails or stands_alone([part.weight for part in run])
+        if own and not leads and all(part.nodes[0].tag in HEADINGS for part in run):
+            continue  # of a section that is empty on this page
+        is_sure = leads or trails or stands_alone([part.weight for part in run], repeats)
         place: Region = "header" if leads else "footer" if trails else "sidebar"
-        for nodes, weight in run:
+        for nodes, weight, _ in run:
             if is_sure or (weight.role and weight.linked) or weight.role == "footer":
-                is_menu = weight.linked * 2 > weight.repeated + weight.named
+                is_menu = weight.linked * 2 > weight.repeated + weight.named + weight.local
                 region = weight.role or ("navigation" if is_menu else place)
                 marked.extend((node, region) for node in nodes)
     return marked
@@ -164,8 +207,19 @@ def _further(parts: list[_Part], own: list[int], visit: _Visit) -> Iterator[_Vis
         block, *others = parts[number].nodes
         at_start, at_end = visit.at_start and number == own[0], visit.at_end and number == own[-1]
         is_container = block.is_element_node and not others and block.tag not in _PROSE
+        is_container = is_container and not _is_data_table(block)
         if is_container and (at_start or at_end or (is_layout and block.tag != "p")):
-            yield _Visit(block, at_start, at_end, visit.depth + 1, forks)
+            yield _Visit(block, at_start, at_end, visit.depth + 1, forks, parts[number].is_above)
+
+
+def _is_data_table(block: LexborNode) -> bool:
+    """Its rows belong together, though some are the same on many pages."""
+    return (
+        block.tag == "table"
+        and block.css_first("thead, th + td") is not None
+        and not any(it.tag in HEADINGS for it in block.traverse())
+        and len(block.css("table")) == 1
+    )
 
 
 class _Twins:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from selectolax.lexbor import LexborNode
 
-from logosdb.template.pieces import Piece, letters, pieces
+from logosdb.template.pieces import Piece, letters, placed_pieces, plain
 from logosdb.template.roles import role_of
 
 if TYPE_CHECKING:
@@ -33,6 +33,13 @@ class Repeats:
     everywhere: frozenset[Piece]
     menu_items: frozenset[str]
     titles: frozenset[str]
+    pages: int
+    """How many different pages were compared."""
+
+    @property
+    def is_weak(self) -> bool:
+        """Whether too few were compared: what two pages share may well be content."""
+        return self.pages <= 2
 
 
 @dataclass(slots=True)
@@ -46,17 +53,22 @@ class Weight:
     repeated_links: int = 0
     names: int = 0
     named: int = 0
+    local: int = 0
+    """Of links to places in the page itself, as in its table of contents."""
     stray: int = 0
     is_own: bool = False
     link_texts: set[str] = field(default_factory=set)
 
     @property
     def is_empty(self) -> bool:
-        return not (self.is_own or self.repeated or self.named or self.stray)
+        return not (self.is_own or self.repeated or self.named or self.local or self.stray)
 
 
-def weigh(nodes: Sequence[LexborNode], repeats: Repeats, title: str) -> Weight:
-    """`title` is the page's own. Stops at the first sign that the nodes are the page's own."""
+def weigh(nodes: Sequence[LexborNode], repeats: Repeats, title: str, is_above: bool) -> Weight:
+    """Stops at the first sign that the nodes are the page's own.
+
+    `title` is the page's, and `is_above` says that the nodes come before its main heading.
+    """
     is_element = len(nodes) == 1 and nodes[0].is_element_node
     role, declared = role_of(nodes[0]) if is_element else (None, False)
     weight = Weight(role)
@@ -65,18 +77,23 @@ def weigh(nodes: Sequence[LexborNode], repeats: Repeats, title: str) -> Weight:
     if role == "navigation" and (long_menu := _long_menu(nodes[0], declared, allowed)):
         return long_menu
     unlinked: list[str] = []
-    for piece in pieces(nodes):
+    last_named: int | None = None
+    for piece, link, block in placed_pieces(nodes):
         if piece in repeats.common:
             weight.repeated += piece.weight
             weight.everywhere += piece.weight * (piece in repeats.everywhere)
             weight.repeated_links += piece.in_link
         elif piece.in_heading and not is_menu:
             return Weight(is_own=True)
-        elif piece.in_link or _names_a_page(piece.text, repeats, title):
-            weight.names += 1
+        elif link is not None and (link.attrs.get("href") or "").startswith("#"):
+            weight.local += piece.weight
+        elif piece.in_link or _names_a_page(piece.text, block, repeats, title):
+            # The pieces of one link, or of one title, are one name.
+            around = link or block
+            weight.names += around is None or around.mem_id != last_named
+            last_named = None if around is None else around.mem_id
             weight.named += piece.weight
-            if not piece.in_link:
-                unlinked.append(piece.text)
+            unlinked += [] if piece.in_link or is_above else [piece.text]
             if not role and weight.named > _LONG_LIST + 4 * weight.repeated:
                 return Weight(is_own=True)
         elif piece.tag != "img" or not is_menu:
@@ -103,8 +120,11 @@ def _long_menu(element: LexborNode, declared: bool, allowed: int) -> Weight | No
     return Weight("navigation", linked=linked, names=len(links), named=linked or 1)
 
 
-def _names_a_page(text: str, repeats: Repeats, title: str) -> bool:
-    return text in repeats.titles or text in repeats.menu_items or (len(text) > 3 and text in title)
+def _names_a_page(text: str, block: LexborNode | None, repeats: Repeats, title: str) -> bool:
+    if text in repeats.titles or text in repeats.menu_items or (len(text) > 3 and text in title):
+        return True
+    # Markup may cut a title into pieces.
+    return block is not None and plain(block.text()[:_LONG_LIST]) in repeats.titles
 
 
 def _is_template(weight: Weight, is_menu: bool, unlinked: list[str]) -> bool:
@@ -113,20 +133,20 @@ def _is_template(weight: Weight, is_menu: bool, unlinked: list[str]) -> bool:
     if weight.role and weight.repeated:
         return weight.linked > 0 or weight.repeated >= weight.named + weight.stray / 2
     if weight.role == "navigation":
-        return weight.linked > 3 * weight.stray and weight.names > 2
+        return weight.linked > 3 * weight.stray and (weight.names > 2 or weight.local > 0)
     if weight.stray or not weight.repeated:
         return False
-    if unlinked and (not weight.linked or weight.link_texts.intersection(unlinked)):
+    is_long = weight.repeated_links >= _LONG_DECLARED_MENU and weight.names <= _FEW_NAMES
+    if unlinked and (not weight.linked or (weight.link_texts & {*unlinked} and not is_long)):
         return False  # the page's heading, and not the menu's item for the page
     if not weight.linked:
         return weight.everywhere * 2 > weight.repeated or weight.repeated >= _SENTENCE
     is_pager = weight.names <= _FEW_NAMES and weight.everywhere > 0 and weight.repeated_links > 0
-    return is_pager or weight.repeated >= 2 * weight.named
+    return is_pager or weight.repeated >= 2 * (weight.named + weight.local)
 
 
-def stands_alone(run: Sequence[Weight]) -> bool:
+def stands_alone(run: Sequence[Weight], repeats: Repeats) -> bool:
     """Whether neighbours are the template's even in the midst of a page's own content."""
-    return (
-        sum(weight.repeated_links for weight in run) >= 3
-        or sum(weight.everywhere for weight in run) >= _SENTENCE
+    return sum(weight.repeated_links for weight in run) >= 3 or (
+        not repeats.is_weak and sum(weight.everywhere for weight in run) >= _SENTENCE
     )

@@ -98,3 +98,47 @@ def test_text_that_no_other_page_has_is_never_the_template(layout, tags):
     ]
     for n, text in enumerate(own_texts(LAYOUTS[layout], contents)):
         assert [k for k in range(len(tags)) if f"word{n}x{k}" not in text] == []
+
+
+def test_a_bar_above_the_heading_may_repeat_the_title():
+    def layout(topic, own, _):
+        return f"<div><div>Otter Days</div><div>{topic}</div><div>Search</div></div>{own}"
+
+    contents = [f"<div><h1>{topic}</h1><p>Fee {n}</div>" for n, topic in enumerate(TOPICS)]
+    assert own_texts(layout, contents) == [f"{topic} Fee {n}" for n, topic in enumerate(TOPICS)]
+
+
+def test_a_sidebar_goes_with_its_long_table_of_contents():
+    def layout(topic, own, _):
+        places = "".join(f"<li><a href=#s{n}>Part {n} of all about {topic}</a>" for n in range(70))
+        return f"<div><ul>{places}</ul><h3>This page</h3><a href=bugs>Report a bug</a></div>{own}"
+
+    contents = [f"<div><h1>{topic}</h1><p>Fee {n}</div>" for n, topic in enumerate(TOPICS)]
+    assert own_texts(layout, contents) == [f"{topic} Fee {n}" for n, topic in enumerate(TOPICS)]
+
+
+def test_a_pager_may_name_a_page_in_pieces():
+    def layout(_, own, n):
+        name = TOPICS[n - 1]
+        return f"{own}<div><a href=p>Prev</a><p><b>{name[:2]}</b>{name[2:]}</div>"
+
+    assert own_texts(layout, [f"<p>Fee {n}" for n in range(6)]) == [f"Fee {n}" for n in range(6)]
+
+
+def test_a_shared_last_row_and_an_empty_section_are_content():
+    table = "<table><tr><th>Weight<td>{} kg<tr><th>Warranty<td>2 years</table><h2>Reviews</h2>"
+    texts = own_texts(LAYOUTS["declared"], [table.format(n) for n in range(6)])
+    assert texts == [f"Weight {n} kg Warranty 2 years Reviews" for n in range(6)]
+
+
+@pytest.mark.parametrize("count", [1, 2])
+def test_a_page_of_prose_needs_no_others(count):
+    def layout(topic, own, n):
+        return (
+            f"<div>{menu(topic)}</div><div>{own}</div><div><h2>Fees</h2>{n} EUR</div>"
+            f"<div><a href=a{n}>Older {n}</a> <a href=b{n}>Newer {n}</a></div><p>© Otters {n}"
+        )
+
+    prose = [f"Otters of kind {n} swim all day." * 9 for n in range(count)]
+    texts = own_texts(layout, [f"<h1>{TOPICS[n]}</h1><p>{it}" for n, it in enumerate(prose)])
+    assert texts == [f"{TOPICS[n]} {it} Fees {n} EUR" for n, it in enumerate(prose)]

@@ -1,0 +1,1 @@
+"""A site as Markdown or bare text: pages, chunks for retrieval, and llms.txt."""
