@@ -1,7 +1,6 @@
 """A site's own content as text: rows, or a folder of files."""
 
 import os
-import re
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
@@ -72,7 +71,7 @@ def write_text(
     try:
         with tempfile.TemporaryDirectory() as staging:
             # Under a name of its own, so that `build` and `text` leave each other's folders alone.
-            output = OutputFolder(Path(folder), f"{name} as text", Path(staging), force=False)
+            output = OutputFolder(Path(folder), f"{name} as text", Path(staging), force=None)
             with context.store.reading([name]):
                 finder = context.finder(name)
                 chosen = _chosen(finder, pages, under)
@@ -81,10 +80,6 @@ def write_text(
                 for file, content in _files(context, finder, chosen, plain, with_llms_txt):
                     output.add(file, content.encode())
             written, removed, unchanged = output.commit()
-    except LogosError as error:
-        # The folder's refusals offer a flag that only `build` has.
-        error.args = (re.sub(r", or add --force.*", ".", str(error)),)
-        raise
     except OSError as error:
         raise LogosError(
             f"Cannot write into {folder}: {error.strerror or error}. Fix that, and run it again."

@@ -46,6 +46,8 @@ class _Element:
 def passages_of(body: LexborNode) -> list[Passage]:
     """`body` has lost its template, and is changed further."""
     body.strip_tags(list(UNSEEN))
+    for button in reversed(body.css("pre button, pre + button, button:has(+ pre)")):  # "Copy"
+        button.decompose()
     for block in body.css(", ".join(BLOCKS - {"body"})):
         block.insert_before(" ")
         block.insert_after(" ")

@@ -26,7 +26,8 @@ class _Manifest(BaseModel):
 class OutputFolder:
     """Files wait in `staging`, and the folder is touched only when all are ready."""
 
-    def __init__(self, folder: Path, site: str, staging: Path, *, force: bool) -> None:
+    def __init__(self, folder: Path, site: str, staging: Path, *, force: bool | None) -> None:
+        """`force` is None for a command that has no such flag."""
         self._folder, self._site, self._staging, self._force = folder, site, staging, force
         self._old = self._read_manifest()
         self._new: dict[str, str] = {}
@@ -50,9 +51,10 @@ class OutputFolder:
 
     def _refuse(self, reason: str) -> None:
         if not self._force:
+            other_way = ", or add --force to overwrite what is in the way"
             raise LogosError(
                 f"The folder {self._folder} {reason}, and was left as it is."
-                " Choose another folder, or add --force to overwrite what is in the way."
+                f" Choose another folder{'' if self._force is None else other_way}."
             )
 
     def add(self, name: str, content: bytes | Path) -> None:
