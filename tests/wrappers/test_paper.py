@@ -98,7 +98,9 @@ def test_a_learned_path_selects_its_examples_in_any_order(html, seed):
 @given(st.lists(random_pages.pages, min_size=3, max_size=3), st.integers(0, 2**32))
 def test_xpath_xslt_and_cypher_select_the_same_nodes(db, make_site, htmls, seed):
     random = Random(seed)
-    site = db.ingest(make_site({f"{n}.html": html for n, html in enumerate(htmls)}), dom="all")
+    site = db.ingest(
+        make_site({f"{n}.html": html for n, html in enumerate(htmls)}), dom="all", render="never"
+    )
     pages = {f"{n}.html": page_of(f"{n}.html", html) for n, html in enumerate(htmls)}
     for source in pages.values():
         _, path = random_path(source.root.walk(), random)
