@@ -173,3 +173,21 @@ def test_users_relationships_of_our_types_last(db, make_site):
     rows = db.query("MATCH (:Page {path: 'a.html'})-[r]->(:Page) RETURN type(r) AS t ORDER BY t")
     assert [row["t"] for row in rows] == ["PARENT_OF", "REDIRECTS_TO"]
     assert [row["level"] for row in site.tree()] == [0, 1, 1]
+
+
+@pytest.mark.long
+def test_additions_follow_in_a_site_that_is_loaded_in_bulk(db, make_site):
+    items = "".join(f'<li><a href="{n % 3}.html">Item {n}</a>' for n in range(520))
+    folder = make_site({f"{name}.html": f"<h1>{name}</h1>{items}" for name in ("index", 0, 1, 2)})
+    db.ingest(folder)
+    places = [
+        "(n:Element {tag: 'h1'})",
+        "(n:Text {text: 'Item 7'})",
+        "(n:Anchor {text: 'Item 7'})",
+        "()-[n:LINKS_TO {text: 'Item 7'}]->()",
+    ]
+    for place in places:
+        db.query(f"MATCH {place} SET n.note = 1", write=True)
+    db.ingest(folder)
+    counts = [db.query(f"MATCH {place} RETURN count(n.note) AS notes") for place in places]
+    assert counts == [[{"notes": 4}]] * 4

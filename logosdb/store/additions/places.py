@@ -30,8 +30,10 @@ from logosdb_schema.wrappers import Record
 Kind = type[Node] | type[LinksTo]
 
 _PAGE = "UNWIND $pages AS page MATCH (p:LogosPage {id: page})"
+# The embedded engine gives ids that it loaded in bulk a type that `range` refuses.
 _DOM = _PAGE + (
-    " MATCH (p)-[d:HAS_DOM]->(e:LogosElement) UNWIND range(e.id, e.id + d.size - 1) AS id"
+    " MATCH (p)-[d:HAS_DOM]->(e:LogosElement)"
+    " UNWIND range(toInteger(e.id), toInteger(e.id) + d.size - 1) AS id"
 )
 _OWNED: dict[type[Node], str] = {
     Site: "MATCH (n:LogosSite {id: $owner})",
