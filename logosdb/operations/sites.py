@@ -80,17 +80,7 @@ def pages(context: Context, name: str) -> list[PageRow]:
 
 def tree(context: Context, name: str, top: str | None) -> list[PageRow]:
     finder = context.read(name, lambda finder: finder)
-    reached = sorted(
-        (page for page in finder.pages if page.level is not None),
-        key=lambda page: page.kernel_pre or 0,
-    )
-    below = [finder.find(top) if top is not None else finder.root]
-    inside = {below[0].id}
-    for page in reached:
-        if page.parent_id in inside:
-            inside.add(page.id)
-            below.append(page)
-    return _page_rows(finder, below)
+    return _page_rows(finder, finder.subtree(finder.root if top is None else finder.find(top)))
 
 
 def _page_rows(finder: PageFinder, chosen: Sequence[StoredPage]) -> list[PageRow]:

@@ -38,16 +38,15 @@ def text(
     def rows(finder: PageFinder) -> Iterator[TextRow]:
         chosen = _chosen(finder, pages, under)
         template = learn_template(context.run, finder.pages)
-        by_id = {page.id: page for page in finder.pages}
         jobs = _jobs(context.run, chosen)
         if chunks is None:
             for page, whole in _each(context, partial(page_text, template, plain), chosen, jobs):
-                yield _row(name, page, by_id, whole)
+                yield _row(finder, page, whole)
             return
         cut = partial(page_chunks, template, plain, min(chunks, 2**31))
         for page, found in _each(context, cut, chosen, jobs):
             for chunk in found:
-                row = _row(name, page, by_id, chunk.text)
+                row = _row(finder, page, chunk.text)
                 # A route's URL has a fragment already.
                 if chunk.fragment and "#" not in page.url:
                     row["url"] += f"#{chunk.fragment}"
@@ -100,15 +99,9 @@ def _chosen(finder: PageFinder, pages: Names | None, under: str | None) -> list[
         if under is not None:
             raise LogosError("Name pages, or a subtree with --under, but not both.")
         return finder.named(pages)
-    ordered = sorted(finder.pages, key=lambda page: (page.level is None, page.kernel_pre or 0))
-    if under is None:
-        return ordered
-    top = finder.find(under)
-    below = {top.id: top}
-    for page in ordered:
-        if page.parent_id in below:
-            below[page.id] = page
-    return list(below.values())
+    if under is not None:
+        return finder.subtree(finder.find(under))
+    return sorted(finder.pages, key=lambda page: (page.level is None, page.kernel_pre or 0))
 
 
 def _jobs(run: Run, pages: Sequence[StoredPage]) -> Iterator[Job]:
@@ -122,13 +115,8 @@ def _each(
     return zip(pages, results, strict=True)
 
 
-def _row(site: str, page: StoredPage, by_id: Mapping[int, StoredPage], text: str) -> TextRow:
-    ancestors = {page.id: page}
-    above = page
-    while above.parent_id is not None and above.parent_id not in ancestors:
-        above = by_id[above.parent_id]
-        ancestors[above.id] = above
-    trail = [it.title or it.path for it in reversed(ancestors.values())][:-1]
+def _row(finder: PageFinder, page: StoredPage, text: str) -> TextRow:
+    site, trail = finder.site.name, [it.title or it.path for it in finder.ancestors(page)]
     return TextRow(
         site=site, url=page.url, path=page.path, title=page.title, trail=trail, text=text
     )

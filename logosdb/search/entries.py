@@ -21,7 +21,7 @@ from logosdb.search.passages import passages_of
 from logosdb.search.terms import language_of, stems, words
 from logosdb.spool import Spool
 from logosdb.store.engine import Run
-from logosdb.store.graph.pages import PageFinder, StoredPage, read_sources, without_content
+from logosdb.store.graph.pages import PageFinder, read_sources, without_content
 from logosdb.store.graph.segments import read_categories
 from logosdb.template.learner import learn_template
 from logosdb.template.template import Template
@@ -75,20 +75,21 @@ class SiteEntries:
                     if (target := page_at(address)) and target is not page:
                         called[target.id][fragment or "", text] += 1
                         referrers[target.id].add(page.id)
-            titles, trails = own_titles(self.finder.pages), _trails(self.finder.pages)
+            titles = own_titles(self.finder.pages)
             categories = read_categories(self.run, self.finder.site.id)
             for page in self.finder.pages:
                 content = spool.get(offsets[page.id]) if page.id in offsets else _EMPTY
                 language, title = content.language, titles.get(page.id, "")
                 vocabulary[language].update(set(words(title)))
-                above = [titles.get(it.id, "") for it in trails[page.id][1:]]
+                trail = self.finder.ancestors(page)
+                above = [titles.get(it.id, "") for it in trail[1:]]
                 yield Entry(
                     Place(
                         url=page.url,
                         path=page.path,
                         title=page.title,
-                        trail=[it.title or it.path for it in trails[page.id]],
-                        ancestors=[it.path for it in trails[page.id]],
+                        trail=[it.title or it.path for it in trail],
+                        ancestors=[it.path for it in trail],
                         categories=categories.get(page.id, []),
                         language=language,
                         above=_line(above, language),
@@ -100,15 +101,6 @@ class SiteEntries:
                     ),
                     content.passages,
                 )
-
-
-def _trails(pages: list[StoredPage]) -> dict[int, list[StoredPage]]:
-    by_id = {page.id: page for page in pages}
-    trails: dict[int, list[StoredPage]] = {}
-    for page in sorted(pages, key=lambda page: page.level or 0):
-        parent = by_id.get(page.parent_id or -1)
-        trails[page.id] = [*trails.get(parent.id, []), parent] if parent else []
-    return trails
 
 
 def _link_lines(called: Counter[tuple[str, str]], content: _Content) -> str:

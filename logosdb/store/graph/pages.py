@@ -114,6 +114,27 @@ class PageFinder:
             " Name another with `logosdb derive --root PAGE`, or ingest the site again."
         )
 
+    @cached_property
+    def _by_id(self) -> dict[int, StoredPage]:
+        return {page.id: page for page in self.pages}
+
+    def ancestors(self, page: StoredPage) -> list[StoredPage]:
+        """In the kernel, from the root down."""
+        line = {page.id: page}
+        while page.parent_id is not None and page.parent_id not in line:
+            page = self._by_id[page.parent_id]
+            line[page.id] = page
+        return list(line.values())[:0:-1]
+
+    def subtree(self, top: StoredPage) -> list[StoredPage]:
+        """In the kernel: each page, then its children in order."""
+        below = {top.id: top}
+        reached = (page for page in self.pages if page.level is not None)
+        for page in sorted(reached, key=lambda page: page.kernel_pre or 0):
+            if page.parent_id in below:
+                below[page.id] = page
+        return list(below.values())
+
     def named(self, names: str | Iterable[str] | None) -> list[StoredPage]:
         """Each once, in the order given. None names all."""
         if names is None:
