@@ -42,6 +42,11 @@ def cell_text(value: Any) -> str:
     return str(value.isoformat() if hasattr(value, "isoformat") else value)
 
 
+def joined_text(value: Any) -> str:
+    """For a spreadsheet's cell, where a list is its items between bars."""
+    return "|".join(map(cell_text, value)) if isinstance(value, list) else cell_text(value)
+
+
 def csv_lines(rows: Rows, columns: Sequence[str]) -> Iterator[str]:
     buffer = io.StringIO()
     writer = csv.writer(buffer)
@@ -63,6 +68,6 @@ def csv_lines(rows: Rows, columns: Sequence[str]) -> Iterator[str]:
 def _csv_cell(value: Any) -> str:
     if isinstance(value, int | float):
         return cell_text(value)
-    text = "|".join(map(cell_text, value)) if isinstance(value, list) else cell_text(value)
+    text = joined_text(value)
     # The apostrophe makes a spreadsheet show as text what it would run as a formula.
     return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text

@@ -37,6 +37,8 @@ class AuditFormat(StrEnum):
     JSON = "json"
     JSONL = "jsonl"
     CSV = "csv"
+    PARQUET = "parquet"
+    XLSX = "xlsx"
     HTML = "html"
     SARIF = "sarif"
     JUNIT = "junit"

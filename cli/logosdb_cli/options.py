@@ -8,6 +8,7 @@ import typer
 
 from logosdb.errors import LogosError
 from logosdb.files import check_writable
+from logosdb.row_files import check_installed
 from logosdb_cli.terminal import tell
 
 
@@ -16,6 +17,8 @@ class Format(StrEnum):
     JSON = "json"
     JSONL = "jsonl"
     CSV = "csv"
+    PARQUET = "parquet"
+    XLSX = "xlsx"
 
 
 class Kernel(StrEnum):
@@ -29,6 +32,7 @@ def _writable(path: Path | None) -> Path | None:
         return None
     try:
         check_writable(path)
+        check_installed(path.suffix[1:].lower())
     except LogosError as error:
         tell(f"Error: {error}")
         raise typer.Exit(1) from None

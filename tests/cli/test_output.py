@@ -54,5 +54,5 @@ def test_a_table_fits_its_screen(rows):
 
 def test_a_suffix_that_promises_another_format_gets_a_warning(cli, make_site, tmp_path):
     cli("ingest", make_site({"index.html": "<p>Hello"}))
-    assert "plain text" in cli("pages", "-o", tmp_path / "pages.xlsx").stderr
+    assert "plain text" in cli("pages", "-o", tmp_path / "pages.ods").stderr
     assert cli("pages", "-o", tmp_path / "pages.csv").stderr == ""
