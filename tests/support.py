@@ -57,10 +57,14 @@ def write_files(folder, files):
     return folder
 
 
+def neo4j_driver(url):
+    auth = (os.environ.get("NEO4J_USERNAME", "neo4j"), os.environ["NEO4J_PASSWORD"])
+    return neo4j.GraphDatabase.driver(url, auth=auth)
+
+
 @contextmanager
 def neo4j_session(url):
-    auth = (os.environ.get("NEO4J_USERNAME", "neo4j"), os.environ["NEO4J_PASSWORD"])
-    with neo4j.GraphDatabase.driver(url, auth=auth) as driver, driver.session() as session:
+    with neo4j_driver(url) as driver, driver.session() as session:
         yield session
 
 

@@ -8,8 +8,10 @@ from logosdb_schema.graph import FORMAT_VERSION, NEW_PROPERTIES
 def migrate(engine: Engine) -> None:
     """A user's property whose name logosdb has since taken gets a `_`."""
     with engine.transaction() as run:
-        # Setting comes first, as it waits for another writer's migration.
-        (row,) = run("MATCH (m:LogosMeta {id: 0}) SET m.format = m.format RETURN m.format AS old")
+        # Setting waits for another writer's migration. Without `+ 0`, Neo4j reads before it waits.
+        (row,) = run(
+            "MATCH (m:LogosMeta {id: 0}) SET m.format = m.format + 0 RETURN m.format AS old"
+        )
         for version in range(row["old"] + 1, FORMAT_VERSION + 1):
             for kind, names in NEW_PROPERTIES[version].items():
                 found = (

@@ -5,6 +5,7 @@ import logging
 import re
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
@@ -12,11 +13,12 @@ import pytest
 import logosdb
 from logosdb import LogosError
 from logosdb.store.copies import replacement
+from logosdb.store.neo4j.locks import Locks
 from logosdb.store.store import Store
 from tests.faults import trials
 from tests.faults.relay import Relay
 from tests.faults.scene import LARGE, Scene
-from tests.support import ROOT, neo4j_session
+from tests.support import ROOT, neo4j_driver, neo4j_session
 
 pytestmark = pytest.mark.filterwarnings("ignore:Neo4j is not available")
 
@@ -119,3 +121,25 @@ def test_readers_wait_for_a_slow_commit_and_not_for_a_dead_writer(server_scene):
         assert reader.is_alive()
     reader.join(60)
     assert not reader.is_alive()
+
+
+def test_a_commit_in_flight_is_waited_for_and_keeps_its_receipt(neo4j_url):
+    def waiting():
+        query = "SHOW TRANSACTIONS YIELD status WHERE status STARTS WITH 'Blocked' RETURN status"
+        return watcher.run(query).values()
+
+    with (
+        neo4j_driver(neo4j_url) as driver,
+        driver.session() as session,
+        driver.session() as watcher,
+        ThreadPoolExecutor(1) as thread,
+        (locks := Locks(driver.session, neo4j_url)).holding(7, patience=5),
+    ):
+        with session.begin_transaction() as transaction:
+            locks.fence(transaction, locks.signatures(), receipt=42)
+            asked = thread.submit(locks.has_committed, locks.signatures(), 42)
+            while not waiting():
+                assert not asked.done()
+        assert asked.result()
+        assert locks.has_committed(locks.signatures(), 42)
+        assert not locks.has_committed(locks.signatures(), 43)

@@ -30,9 +30,11 @@ _SIGN = (
 _RENEW_MARK = _SWITCH + (
     "WHERE s.since IS NOT NULL SET s.turn = s.turn + 1, s.since = datetime().epochMillis"
 )
-# Setting comes first, as it waits for any other transaction that is about to commit.
-_FENCE = _SWITCH + "SET s.receipts = [$receipt] + s.receipts[..15] RETURN id, s.writer"
-_RECEIPTS = _SWITCH + "SET s.receipts = s.receipts RETURN s.receipts"
+# A write waits for any transaction that is about to commit. `SET s.x = s.x` would not do: Neo4j
+# reads the value before it waits, and then puts back what that transaction replaced.
+_WAIT = _SWITCH + "SET s.waiting = true REMOVE s.waiting WITH id, s "
+_FENCE = _WAIT + "SET s.receipts = [$receipt] + s.receipts[..63] RETURN id, s.writer"
+_RECEIPTS = _WAIT + "RETURN s.receipts"
 _HOLDERS = "SHOW TRANSACTIONS YIELD metaData WHERE metaData.logosdb_lock = $id RETURN metaData"
 
 
