@@ -84,6 +84,14 @@ class Database:
         """The site with this name; without one, the only site."""
         return Site(self._context, operations.sites.one_site(self._context, name))
 
+    def series(self, name: str) -> list[Site]:
+        """The sites `name@DATE`, from the earliest on. Wherever `sites` are named, so may it be."""
+        return [Site(self._context, it) for it in operations.sites.series(self._context, name)]
+
+    def site_names(self, sites: Names | None = None) -> list[str]:
+        """The names of `sites`, with each series spelled out, or of all; in order."""
+        return self._context.site_names(sites)
+
     def sites_with_content(self) -> list[str]:
         """The names of all sites but those from GXL without DOM subgraphs, of which it warns."""
         return self._context.names_with_content(None)

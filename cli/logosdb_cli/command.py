@@ -51,7 +51,7 @@ def chosen_sites(
     """The named sites, else all. A command that names a page `needs_one` site to look in."""
     if needs_one and not names:
         return [db.site()]
-    return [db.site(name) for name in sorted(set(names or (row["site"] for row in db.sites())))]
+    return [db.site(name) for name in db.site_names(names or None)]
 
 
 def _fail(message: str, error: BaseException, code: int) -> NoReturn:

@@ -49,7 +49,9 @@ Db = Annotated[
 ]
 Sites = Annotated[
     list[str] | None,
-    typer.Option("--site", metavar="NAME", help="Only this site; repeatable. Default: all."),
+    typer.Option(
+        "--site", metavar="NAME", help="Only this site or series; repeatable. Default: all."
+    ),
 ]
 OneSite = Annotated[
     str | None,

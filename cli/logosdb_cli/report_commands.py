@@ -14,6 +14,7 @@ from logosdb_cli.output import format_for, print_lines, print_rows
 from logosdb_cli.tables import table_lines
 from logosdb_cli.terminal import counted, harmless, tell
 from logosdb_cli.trees import tree_lines
+from logosdb_schema.series import series_and_time
 
 commands = typer.Typer()
 
@@ -55,6 +56,9 @@ def _stats_table(rows: list[dict[str, Any]], columns: list[str]) -> Iterator[str
     if len(rows) == 1:
         return table_lines(["", rows[0]["site"]], ([name, rows[0][name]] for name in counts))
     cells = [[harmless(row["site"]), *(row[name] for name in counts)] for row in rows]
+    series = {series_and_time(row["site"])[0] for row in rows}
+    if len(series) == 1 and None not in series:  # its sum would mean nothing
+        return table_lines(columns, cells)
     total = [f"({counted(len(rows), 'site')})", *(sum(r[name] for r in rows) for name in counts)]
     return table_lines(columns, [*cells, total])
 

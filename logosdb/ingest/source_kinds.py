@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -27,6 +28,7 @@ _TRIED_ROOTS = 3
 _MISFITS: dict[tuple[SourceKind, ...], str] = {
     ("crawl",): "is for crawls, and no source is a URL",
     ("folder", "crawl"): "is for folders and crawls, and no source is one",
+    ("archive",): "is for WARC, ARC and WACZ files, and no source is one",
     ("folder",): "is for folders, and no source is one",
     ("folder", "crawl", "archive"): "is not for GXL files, which say what their pages are",
 }
@@ -79,7 +81,8 @@ class Sources:
         if self.archives:
             from logosdb.sources.archive.source import read_archives, source_of_archives
 
-            settings = self.settings(store, "archive", source_of_archives(self.archives))
+            origin = source_of_archives(self.archives, *map(self.given.get, ("at", "every")))
+            settings = self.settings(store, "archive", origin)
             archives = read_archives(self.archives, settings.of_source(), progress)
             yield stack.enter_context(archives), settings
         crawls = [(start, self._of_crawl(store, start.urls[0])) for start in self.starts]
@@ -157,6 +160,10 @@ def _normal(name: str, value: Any) -> Any:
         return [value] if isinstance(value, str) else list(value)
     if name in ("base_url", "scope"):
         return web_url(value, flag_of(name))
+    if name == "at":  # also a year as a number, or a date
+        if isinstance(value, datetime):
+            return f"{value.astimezone(UTC) if value.tzinfo else value:%Y-%m-%dT%H:%M:%S}"
+        return str(value).strip()
     if name == "root":
         return without_secrets(without_credentials(value))
     if name == "site":

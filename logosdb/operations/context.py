@@ -12,7 +12,7 @@ from logosdb.store.additions.relationships import Kinds
 from logosdb.store.additions.transfer import keeping_additions
 from logosdb.store.engine import Run
 from logosdb.store.graph.pages import PageFinder, read_pages, without_content
-from logosdb.store.graph.sites import StoredSite, find_site, read_sites
+from logosdb.store.graph.sites import StoredSite, find_site, find_sites, read_sites
 from logosdb.store.store import Store
 
 T = TypeVar("T")
@@ -40,11 +40,12 @@ class Context:
         return self.store.run
 
     def site_names(self, sites: Names | None) -> list[str]:
-        """The named sites, else all, in order. Raises for one that is not there."""
+        """The named sites and series, else all, in order. Raises for one that is not there."""
         if sites is None:
             return [site.name for site in self.store.read(lambda: read_sites(self.run))]
         wanted = sorted({*listed(sites)})
-        return self.store.read(lambda: [find_site(self.run, name).name for name in wanted], wanted)
+        found = self.store.read(lambda: [find_sites(self.run, name) for name in wanted], wanted)
+        return sorted({site.name for some in found for site in some})
 
     def names_with_content(self, sites: Names | None) -> list[str]:
         """Of all sites, those from GXL without content are left out, unless no other is there."""

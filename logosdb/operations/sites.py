@@ -12,10 +12,11 @@ from logosdb.store.graph import subgraphs
 from logosdb.store.graph.analyses import write_page_analysis
 from logosdb.store.graph.links import link_types, read_links, read_urls
 from logosdb.store.graph.pages import PageFinder, StoredPage, read_served, read_sources
-from logosdb.store.graph.sites import count_pages, find_site, read_sites, read_stats
+from logosdb.store.graph.sites import count_pages, find_site, read_series, read_sites, read_stats
 from logosdb_schema.additions import DetachedRow
 from logosdb_schema.hypertext import LINK_TYPES, Element, Text
 from logosdb_schema.rows import LinkRow, PageRow, SiteRow, Stats
+from logosdb_schema.series import member_name
 
 
 def site_rows(context: Context) -> list[SiteRow]:
@@ -42,8 +43,18 @@ def one_site(context: Context, name: str | None) -> str:
         raise NotFoundError("The database has no site. Load one with `logosdb ingest SOURCE`.")
     if len(names) > 1:
         shown = ", ".join(map(repr, names[:5])) + ", ..." * (len(names) > 5)
-        raise LogosError(f"The database has {len(names)} sites. Choose with --site: {shown}.")
+        holder = "The database" if name is None else f"The series {name!r}"
+        raise LogosError(f"{holder} has {len(names)} sites. Choose with --site: {shown}.")
     return names[0]
+
+
+def series(context: Context, name: str) -> list[str]:
+    if found := context.store.read(lambda: read_series(context.run, name)):
+        return [site.name for site in found]
+    raise NotFoundError(
+        f"There is no series {name!r}: no site has a name such as"
+        f" {member_name(name.removesuffix('@'), '2024')!r}. `ingest --every year` stores one."
+    )
 
 
 def drop(context: Context, name: str) -> None:

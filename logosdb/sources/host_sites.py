@@ -16,6 +16,10 @@ _PORT = re.compile(r":\d+$")
 _HOSTS_NAMED = 5
 
 
+class NoPageError(SourceError):
+    """The documents hold no page of the site that was asked for."""
+
+
 @dataclass
 class Host:
     """One host's documents, and what the source tells of the site on it."""
@@ -95,7 +99,7 @@ def _kept_hosts(
     if options.scope:
         scope, host = Scope(options.scope), hosts.get(host_of(options.scope))
         if not host or not any(page.url in scope for page in host.pages):
-            raise SourceError(
+            raise NoPageError(
                 f"There is no page under {options.scope}. Choose another --scope: "
                 f"the source has {_listing(hosts)}."
             )
@@ -103,7 +107,7 @@ def _kept_hosts(
     if root := target_url(options.root):
         name = host_of(redirects.page_reached(root) or root)
         if name not in hosts:
-            raise SourceError(
+            raise NoPageError(
                 f"There is no page at {root}. Choose another --root: "
                 f"the source has {_listing(hosts)}."
             )

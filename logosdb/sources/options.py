@@ -16,6 +16,7 @@ SourceKind = Literal["folder", "crawl", "archive", "gxl"]
 _ANY: tuple[SourceKind, ...] = get_args(SourceKind)
 _CRAWL: tuple[SourceKind, ...] = ("crawl",)
 _FOLDER: tuple[SourceKind, ...] = ("folder",)
+_ARCHIVE: tuple[SourceKind, ...] = ("archive",)
 _NOT_GXL: tuple[SourceKind, ...] = ("folder", "crawl", "archive")
 
 
@@ -53,6 +54,15 @@ class SourceOptions:
     scope: str | None = _option(None, "The URL prefix of the site's pages.", "URL", _NOT_GXL)
     partial: bool = _option(
         False, "Links to files that the folder lacks are unvisited, not broken.", None, _FOLDER
+    )
+    at: str | None = _option(
+        None, "Take archives as of this date, such as 2019 or 2019-05-31.", "DATE", _ARCHIVE, False
+    )
+    every: Literal["year", "month"] | None = _option(
+        None, "Store archives as a series: SITE@2019, SITE@2020.", None, _ARCHIVE, False
+    )
+    within: int | None = _option(
+        None, "Join all captures of so many days into one site.", "DAYS", _ARCHIVE
     )
     kernel: Literal["bfs", "logical"] | None = _option(
         None, "How to derive the hierarchy. Default: logical, or what a GXL file holds."

@@ -46,7 +46,8 @@ class Collection:
     seen: int = 0
     skipped: Skips = field(default_factory=Skips)
     captures: list[Capture] = field(default_factory=list)
-    notes: list[Note] = field(default_factory=list)
+    notes: dict[str, list[Note]] = field(default_factory=dict)
+    """By file."""
     seeds: list[str] = field(default_factory=list)
     crawls: dict[str, Fields] = field(default_factory=dict)
     """The `logosdb-` fields of warcinfo records, by file."""
@@ -130,7 +131,7 @@ class Collection:
                 if fields:
                     self.crawls.setdefault(file, {}).update(fields)
             case Note():
-                self.notes.append(item)
+                self.notes.setdefault(file, []).append(item)
             case Skip(reason, name):
                 self.skipped.add(reason, name)
 

@@ -17,11 +17,20 @@ SUBRESOURCE = "loaded by a page, and not visited"
 SUPERSEDED = "another capture of the URL is used"
 
 
-def latest_captures(captures: list[Capture], skipped: Skips) -> dict[str, Capture]:
-    """Each capture is either returned or counted in `skipped`."""
+def resolved(captures: list[Capture]) -> list[Capture]:
+    """In the order of their dates. An original serves its revisits, however much later."""
     captures = sorted(captures, key=lambda capture: (capture.date, capture.number))
     _join_ranges(captures)
     _resolve_revisits(captures)
+    return captures
+
+
+def is_page(capture: Capture) -> bool:
+    return not _why_useless(capture) and _kind(capture)[0] is Kind.PAGE
+
+
+def latest_captures(captures: list[Capture], skipped: Skips) -> dict[str, Capture]:
+    """Of `resolved` captures. Each is either returned or counted in `skipped`."""
     chosen: dict[str, Capture] = {}
     for capture in captures:
         if reason := _why_useless(capture):

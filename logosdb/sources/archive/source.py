@@ -12,15 +12,22 @@ from logosdb.errors import SourceError
 from logosdb.progress import Progress
 from logosdb.skips import Skips
 from logosdb.sources.archive.captures import Capture
-from logosdb.sources.archive.collection import Collection
-from logosdb.sources.archive.latest import document_of, latest_captures, share_latest_bodies
+from logosdb.sources.archive.collection import Collection, Note
+from logosdb.sources.archive.latest import (
+    document_of,
+    latest_captures,
+    resolved,
+    share_latest_bodies,
+)
+from logosdb.sources.archive.snapshots import Snapshot, check_time, snapshots, time_warnings
 from logosdb.sources.browser.shells import pages_to_render
-from logosdb.sources.documents import Document, Kind, Reading
-from logosdb.sources.host_sites import Host, Redirects, divide
+from logosdb.sources.documents import Document, Kind, Reading, SiteSource
+from logosdb.sources.host_sites import Host, NoPageError, Redirects, divide
 from logosdb.sources.options import SourceOptions
 from logosdb.sources.recorded import Fields, name_of, target_url
 from logosdb.spool import Spool
 from logosdb.urls import UrlKeys, host_of
+from logosdb_schema.series import member_name
 
 _STAGE = "Reading archives"
 _WARNINGS_SHOWN = 20
@@ -32,17 +39,24 @@ def read_archives(
     paths: Sequence[Path], options: SourceOptions, progress: Progress
 ) -> Iterator[Reading]:
     """Read the files as one collection. Pages can be read until the context ends."""
+    check_time(options)
     files = sorted({path.resolve() for path in paths})
     with closing(Spool()) as spool:
         collection = Collection(spool)
         _read_files(collection, files, progress)
-        reading = _reading(collection, source_of_archives(files), options)
-        _render(reading, files, spool, options, progress)
+        source = source_of_archives(files, options.at, options.every)
+        reading, periods = _reading(collection, source, options)
+        _render(reading, periods, files, spool, options, progress)
         yield reading
 
 
 def _render(
-    reading: Reading, files: list[Path], spool: Spool, options: SourceOptions, progress: Progress
+    reading: Reading,
+    periods: Mapping[str, str | None],
+    files: list[Path],
+    spool: Spool,
+    options: SourceOptions,
+    progress: Progress,
 ) -> None:
     wanted = [(site, pages) for site in reading.sites if (pages := pages_to_render(site, options))]
     if not wanted:
@@ -53,9 +67,13 @@ def _render(
     # Read once more, so that no other archive pays for keeping scripts and their data.
     collection = Collection(spool, for_browser=True)
     _read_files(collection, files, progress)
-    network = ArchiveNetwork(latest_captures(collection.captures, Skips()), collection.captures)
+    networks = {
+        each.period: ArchiveNetwork(latest_captures(each.captures, Skips()), each.captures)
+        for each in snapshots(resolved(collection.captures), options)[0]
+    }
     for site, pages in wanted:
         urls = {options.keys(it.url): it.url for it in site.documents}
+        network = networks.get(periods[site.name]) or ArchiveNetwork({}, [])
         SavedSite(site, options, network, partial(_url_among, urls, options.keys), progress).render(
             pages, reading
         )
@@ -83,26 +101,85 @@ def _read_files(collection: Collection, files: list[Path], progress: Progress) -
     collection.methods.settle(collection.captures)
 
 
-def source_of_archives(paths: Sequence[Path]) -> str:
-    """The same for the same files, and short for many."""
+def source_of_archives(paths: Sequence[Path], at: str | None, every: str | None) -> str:
+    """The same for the same files and time, and short for many."""
     files = sorted({path.resolve() for path in paths})
     named = ", ".join(map(name_of, files[:_FILES_NAMED]))
-    if len(files) <= _FILES_NAMED:
-        return named
-    digest = hashlib.sha256(b"\0".join(map(os.fsencode, files))).hexdigest()[:12]
-    return f"{named} and {len(files) - _FILES_NAMED:,} more ({digest})"
+    if len(files) > _FILES_NAMED:
+        digest = hashlib.sha256(b"\0".join(map(os.fsencode, files))).hexdigest()[:12]
+        named += f" and {len(files) - _FILES_NAMED:,} more ({digest})"
+    return named + (f" every {every}" if every else f" at {at}" if at else "")
 
 
-def _reading(collection: Collection, source: str, options: SourceOptions) -> Reading:
-    chosen = latest_captures(collection.captures, collection.skipped)
-    share_latest_bodies(chosen, options.keys)
-    documents = _documents(chosen, collection)
+def _reading(
+    collection: Collection, source: str, options: SourceOptions
+) -> tuple[Reading, dict[str, str | None]]:
+    """Also gives each site's period."""
+    reading = Reading(source, "records", collection.seen, [], collection.skipped)
+    found, later = snapshots(resolved(collection.captures), options)
+    left_out = {"captured after the time of --at": later}
+    left_out["captured at another time"] = [it for each in found for it in each.far + each.gone]
+    for reason, captures in left_out.items():
+        for capture in captures:
+            collection.skipped.add(reason, capture.url)
+    damage, periods, errors, of_time = dict(collection.damage), {}, [], list[str]()
+    for snapshot, notes in zip(found, _notes_of(found, collection), strict=True):
+        chosen = latest_captures(snapshot.captures, collection.skipped)
+        share_latest_bodies(chosen, options.keys)
+        documents = _documents(chosen, notes, collection.skipped)
+        try:
+            sites = _sites(collection, chosen, documents, source, options, damage)
+        except NoPageError as error:  # one period of a series may well lack the site
+            errors.append(error)
+            continue
+        for site in sites:
+            if snapshot.period and (options.every or not options.site):
+                site.name = member_name(site.name, snapshot.period)
+            periods[site.name] = snapshot.period
+        reading.sites += sites
+        of_time += time_warnings(snapshot, {host_of(it.scope.prefix) for it in sites}, options.keys)
+    if not reading.sites:
+        raise errors[-1]
+    reading.warnings = [
+        *_first_of([*collection.unread, *damage.values()], "The archives are damaged in {} places"),
+        *_first_of(of_time, "So it is with {} hosts"),
+    ]
+    return reading, periods
+
+
+def _notes_of(found: list[Snapshot], collection: Collection) -> list[list[Note]]:
+    """What our crawler noted of a crawl goes with the pages in the same file."""
+    notes: list[list[Note]] = [[] for _ in found]
+    places = {c.file: at for at, each in enumerate(found) for c in each.captures if c.body}
+    with_captures = {capture.file for capture in collection.captures}
+    for file, of_file in collection.notes.items():
+        if file in places or file not in with_captures:
+            notes[places.get(file, -1)] += of_file
+            continue
+        for note in of_file:
+            collection.skipped.add("metadata record", note.url)
+    return notes
+
+
+def _sites(
+    collection: Collection,
+    chosen: Mapping[str, Capture],
+    documents: Mapping[str, Document],
+    source: str,
+    options: SourceOptions,
+    damage: dict[str, str],
+) -> list[SiteSource]:
+    """Those of one snapshot. Each document goes to one of them, or is counted as skipped."""
     if not any(document.kind is Kind.PAGE for document in documents.values()):
         raise _no_page(collection, documents, source)
     redirects = Redirects(documents, options.keys)
     hosts = _hosts(documents, redirects, chosen, collection)
-    sites = divide(hosts, redirects, options, source, collection.skipped)
-    warnings = dict(collection.damage)
+    try:
+        sites = divide(hosts, redirects, options, source, collection.skipped)
+    except NoPageError:
+        for url in documents:
+            collection.skipped.add("on a host that was not chosen", url)
+        raise
     for site in sites:
         flawed = [
             capture
@@ -112,7 +189,7 @@ def _reading(collection: Collection, source: str, options: SourceOptions) -> Rea
         ]
         for capture in flawed:
             where = f"{capture.file}, {capture.place}"
-            warnings.setdefault(where, f"{where}: the page {capture.url} {capture.flaw}.")
+            damage.setdefault(where, f"{where}: the page {capture.url} {capture.flaw}.")
         # Our own crawler has judged the pages that it archived, as it did for the crawl itself.
         own = hosts[host_of(site.scope.prefix)].complete is not None
         if collection.unread or collection.damage or (flawed and not own):
@@ -120,20 +197,21 @@ def _reading(collection: Collection, source: str, options: SourceOptions) -> Rea
         elif own:
             reasons = (document.reason or "" for document in site.documents)
             site.only_failures = not any(reason.startswith("past --max-") for reason in reasons)
-    shown = _first_of([*collection.unread, *warnings.values()])
-    return Reading(source, "records", collection.seen, sites, collection.skipped, shown)
+    return sites
 
 
-def _documents(chosen: Mapping[str, Capture], collection: Collection) -> dict[str, Document]:
-    listed = {note.url for note in collection.notes if note.in_sitemap}
+def _documents(
+    chosen: Mapping[str, Capture], notes: list[Note], skipped: Skips
+) -> dict[str, Document]:
+    listed = {note.url for note in notes if note.in_sitemap}
     documents = {url: document_of(capture, url in listed) for url, capture in chosen.items()}
-    for note in reversed(collection.notes):
+    for note in reversed(notes):
         if note.unvisited and note.url not in documents:
             documents[note.url] = Document(
                 note.url, Kind.UNVISITED, reason=note.unvisited, in_sitemap=note.url in listed
             )
         else:
-            collection.skipped.add("metadata record", note.url)
+            skipped.add("metadata record", note.url)
     return dict(sorted(documents.items()))
 
 
@@ -166,14 +244,14 @@ def _as_we_crawled_it(host: Host, warcinfo: Fields) -> None:
         host.seeds = [start_url]
 
 
-def _first_of(warnings: list[str]) -> list[str]:
+def _first_of(warnings: list[str], rest: str) -> list[str]:
     more = len(warnings) - _WARNINGS_SHOWN
     if more <= 1:
         return warnings
-    return [*warnings[:_WARNINGS_SHOWN], f"The archives are damaged in {more:,} more places."]
+    return [*warnings[:_WARNINGS_SHOWN], rest.format(f"{more:,} more") + "."]
 
 
-def _no_page(collection: Collection, documents: Mapping[str, Document], source: str) -> SourceError:
+def _no_page(collection: Collection, documents: Mapping[str, Document], source: str) -> NoPageError:
     found = collection.skipped
     for document in documents.values():
         found.add(
@@ -189,4 +267,4 @@ def _no_page(collection: Collection, documents: Mapping[str, Document], source: 
         if faults
         else "If the crawl wrote other files, give them all in one command."
     )
-    return SourceError(f"There is no HTML page in {source}, which gave {records}. {advice}")
+    return NoPageError(f"There is no HTML page in {source}, which gave {records}. {advice}")

@@ -7,6 +7,7 @@ from logosdb.errors import NotFoundError
 from logosdb.store.engine import Run
 from logosdb_schema.hypertext import FRAME_TAGS, LINK_TYPES
 from logosdb_schema.rows import Stats
+from logosdb_schema.series import series_and_time
 
 MAX_SITE_NAME = 255
 
@@ -47,6 +48,17 @@ def find_site(run: Run, name: str) -> StoredSite:
     close = get_close_matches(name, [site.name for site in read_sites(run)], n=1)
     hint = f"Did you mean {close[0]!r}?" if close else "`logosdb sites` lists them."
     raise NotFoundError(f"There is no site named {name!r}. {hint}")
+
+
+def read_series(run: Run, name: str) -> list[StoredSite]:
+    """From the earliest on. `name` may end in the `@` that its members have."""
+    wanted = as_text(name).removesuffix("@")
+    return [site for site in read_sites(run) if series_and_time(site.name)[0] == wanted]
+
+
+def find_sites(run: Run, name: str) -> list[StoredSite]:
+    """The site of that name, or else the series."""
+    return read_sites(run, as_text(name)) or read_series(run, name) or [find_site(run, name)]
 
 
 def as_text(name: str) -> str:
