@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from logosdb_schema.content import CompoundRow, PageCategories, SegmentRow
     from logosdb_schema.explanations import Explanation
     from logosdb_schema.measures import MetricsRow, PageMetricsRow
+    from logosdb_schema.page_data import MetadataRow, Syntax, Table
     from logosdb_schema.rows import IngestSummary, LinkRow, PageRow, Stats
     from logosdb_schema.sitebuilder import BuildSummary
     from logosdb_schema.text import TextRow, TextSummary
@@ -204,6 +205,25 @@ class Site:
         return operations.text.write_text(
             self._context, self.name, folder, pages, under, plain, llms_txt
         )
+
+    # Data with no examples
+
+    def tables(self, pages: Names | None = None) -> list[Table]:
+        """The data tables in the own content of `pages`, or of all, each with its `rows`.
+
+        Tables with one header come as one.
+        """
+        return operations.page_data.tables(self._context, self.name, pages)
+
+    def metadata(
+        self, pages: Names | None = None, *, types: Names = (), syntax: Syntax | None = None
+    ) -> list[MetadataRow]:
+        """A flat row for each item of JSON-LD, microdata or Open Graph in `pages`, or in all.
+
+        `types`, such as `Product`, finds items at any depth. `syntax` is `json-ld`, `microdata` or
+        `opengraph`.
+        """
+        return operations.page_data.metadata(self._context, self.name, pages, types, syntax)
 
     # Wrappers
 

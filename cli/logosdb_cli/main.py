@@ -15,6 +15,7 @@ from logosdb_cli import (
     explain_command,
     graph_commands,
     ingest_command,
+    page_data_commands,
     report_commands,
     search_command,
     serve_command,
@@ -39,7 +40,7 @@ _PANELS = {
     "Look": (report_commands, explain_command, search_command, serve_command),
     "Query and export": (graph_commands, text_command, build_command),
     "Check": (audit_commands, diff_command),
-    "Extract": (wrapper_commands,),
+    "Extract": (page_data_commands, wrapper_commands),
     "Analyse": (category_commands, corpus_commands),
 }
 for panel, modules in _PANELS.items():

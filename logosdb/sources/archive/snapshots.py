@@ -108,7 +108,7 @@ def _add_host(snapshot: Snapshot, captures: list[Capture], options: SourceOption
     reach = timedelta.max if options.every else NEAR
     if options.within is not None:
         reach = timedelta(days=min(options.within, timedelta.max.days))
-    near = []
+    near: list[Capture] = []
     for capture in captures:
         is_near = capture.date == NO_DATE or abs(capture.date - last) <= reach
         (near if is_near else snapshot.far).append(capture)
