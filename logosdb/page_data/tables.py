@@ -100,6 +100,8 @@ def _table(node: LexborNode, heading: LexborNode | None) -> PageTable | None:
     if _has_title(lines, in_head):
         caption, lines, in_head = caption or lines[0][0].text, lines[1:], in_head - 1
     caption = caption or (heading and visible_text(heading).rstrip(" ¶#")) or None
+    if len(lines) < 2 and not any(map(_is_labelled, lines)):
+        return None
     depth = _header_depth(lines, in_head)
     body = [line for line in lines[depth:] if not _spans(line)]
     if not body or not (
