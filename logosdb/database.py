@@ -62,6 +62,14 @@ class Database:
         """Whether anything has been ingested here. Raises where no database can be used or made."""
         return self._context.store.exists()
 
+    def location(self) -> str:
+        """Its file or URL, as it was given but without a password."""
+        return self._context.store.engine.location
+
+    def version(self) -> str | None:
+        """A text that every write changes, from whatever process. None while there is no file."""
+        return self._context.store.engine.version()
+
     # Sites
 
     def ingest(self, *sources: AnyPath, **options: Any) -> Site:

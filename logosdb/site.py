@@ -21,13 +21,14 @@ if TYPE_CHECKING:
     from logosdb.operations.categories import Descriptions
     from logosdb.operations.wrappers import Examples
     from logosdb.search.hits import Hits
+    from logosdb.sources.page_files import PageFile
     from logosdb.wrappers.extraction import Extraction
     from logosdb.wrappers.wrapper import Wrapper
     from logosdb_schema.content import CompoundRow, PageCategories, SegmentRow
     from logosdb_schema.explanations import Explanation
     from logosdb_schema.measures import MetricsRow, PageMetricsRow
     from logosdb_schema.page_data import MetadataRow, Syntax, Table
-    from logosdb_schema.rows import IngestSummary, LinkRow, PageRow, Stats
+    from logosdb_schema.rows import IngestSummary, LinkRow, Origin, PageRow, Stats
     from logosdb_schema.sitebuilder import BuildSummary
     from logosdb_schema.text import TextRow, TextSummary
     from logosdb_schema.wrappers import Method
@@ -69,6 +70,17 @@ class Site:
     def served(self, page: str) -> bytes:
         """A page's bytes as its source gave them, before any script ran."""
         return operations.sites.served(self._context, self.name, page)
+
+    def file(self, url: str) -> PageFile:
+        """The `media_type` and `body` of an image, stylesheet or font that its pages load.
+
+        It comes from the site's folder or archives, or from what its crawl kept: none is fetched.
+        """
+        return operations.page_files.file(self._context, self.name, url)
+
+    def origin(self) -> Origin:
+        """How to load it again: `db.ingest(*origin["sources"], **origin["options"])`."""
+        return operations.sites.origin(self._context, self.name)
 
     def links(self, *, types: Names = (), source: str | None = None) -> Iterator[LinkRow]:
         """The links, page by page and in order: all, or those of some types or of one page."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from logosdb.audit import duplicates, markup_checks, outside_links, page_checks
 from logosdb.audit.baseline import Baseline, Known
-from logosdb.audit.checks import ABOUT, OF_CONTENT
+from logosdb.audit.checks import ABOUT, OF_CONTENT, About
 from logosdb.audit.declarations import Declarations
 from logosdb.audit.faults import Fault, link_faults
 from logosdb.audit.new_links import NewLinks
@@ -36,6 +36,10 @@ class Findings(list[Finding]):
         """Targets whose answer does not tell whether they exist."""
         self.unchecked = sum(site.unchecked for site in self._sites)
         """How many URLs on other sites were left unchecked, for want of `outside`."""
+
+    def about(self, check: Check) -> About:
+        """A check's `heading`, `severity` and `meaning`."""
+        return ABOUT[check]
 
     def to_html(self) -> str:
         """A report in one file, with pictures of each site's structure."""

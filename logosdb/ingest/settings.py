@@ -3,7 +3,7 @@
 import json
 import shlex
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from logosdb.errors import SourceError
@@ -15,10 +15,12 @@ from logosdb.store.graph.sites import StoredSite, read_sites, site_with_id
 from logosdb.store.store import Store
 from logosdb.urls import Scope, folder_of, host_of, is_web, resolve, without_secrets
 from logosdb_schema.hypertext import Site
+from logosdb_schema.rows import Origin
 
 Options = dict[str, Any]
 
 _NAMES = [name for name, option in OPTIONS.items() if option.is_remembered]
+_CHOOSE_A_SITE = ("site", "at", "every")
 
 
 def names_to_forget(names: Sequence[str]) -> frozenset[str]:
@@ -37,6 +39,15 @@ def read_record(run: Run, site: StoredSite) -> Options:
     return record
 
 
+def read_origin(run: Run, site: StoredSite) -> Origin:
+    record = read_record(run, site)
+    return Origin(
+        kind=record.get("kind"),
+        sources=record.get("files") or [record.get("origin") or without_secrets(site.source)],
+        options=record.get("chosen_by", {"site": site.name}),
+    )
+
+
 @dataclass
 class Settings:
     """The options for one source."""
@@ -49,6 +60,8 @@ class Settings:
     reused: Options = field(default_factory=dict)
     former_base_url: str | None = None
     """Of a folder with no record: it holds unless the folder proves to be a mirror."""
+    files: list[str] = field(default_factory=list)
+    """Of archives, since `origin` names only the first few."""
 
     @property
     def options(self) -> Options:
@@ -98,7 +111,7 @@ class Settings:
                 if self.kind == "folder":  # its URL changes with --base-url
                     own["root"] = _root_path(run, old) or old.root
             reused |= self._usable(own)
-        return Settings(self.kind, self.origin, self.given, self.forgotten, reused)
+        return replace(self, reused=reused, former_base_url=None)
 
     def write(self, run: Run, site_id: int, *, is_whole: bool) -> None:
         """Once the site has its kernel, so that a later change by `derive` shows."""
@@ -112,7 +125,8 @@ class Settings:
         if options.get("max_pages", 0) <= CrawlOptions().max_pages:
             options.pop("max_pages", None)
         record = {"kind": self.kind, "origin": self.origin, "options": options}
-        record |= {"root": site.root, "kernel": site.kernel}
+        record |= {"root": site.root, "kernel": site.kernel, "files": self.files}
+        record["chosen_by"] = {k: v for k, v in self.options.items() if k in _CHOOSE_A_SITE}
         set_details(
             run, Site, {site_id: {"ingest_record": json.dumps(record | {"whole": is_whole})}}
         )

@@ -83,6 +83,7 @@ class Sources:
 
             origin = source_of_archives(self.archives, *map(self.given.get, ("at", "every")))
             settings = self.settings(store, "archive", origin)
+            settings.files = [printable_path(str(file.resolve())) for file in self.archives]
             archives = read_archives(self.archives, settings.of_source(), progress)
             yield stack.enter_context(archives), settings
         crawls = [(start, self._of_crawl(store, start.urls[0])) for start in self.starts]

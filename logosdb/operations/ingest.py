@@ -22,6 +22,7 @@ from logosdb.ingest.source_kinds import sort_sources
 from logosdb.ingest.summary import replacement_notes
 from logosdb.operations.analyses import Analyses, repeat_on_corpus
 from logosdb.operations.context import Context
+from logosdb.operations.page_files import replace_kept
 from logosdb.operations.search_index import forget
 from logosdb.progress import reported
 from logosdb.spool import Spool
@@ -68,6 +69,9 @@ def ingest(
             for site in new.sites:
                 site.is_thinned = thinned and not _from_gxl(site)
             _store_all(context, new)
+            files = {it.name: it.page_files for reading, _ in readings for it in reading.sites}
+            for site in new.sites:
+                replace_kept(context, site.name, files.get(site.name, tuple)())
             for reading, _ in readings:
                 if reading.finish:
                     reading.finish()

@@ -13,9 +13,10 @@ from logosdb.store.graph.analyses import write_page_analysis
 from logosdb.store.graph.links import link_types, read_links, read_urls
 from logosdb.store.graph.pages import PageFinder, StoredPage, read_served, read_sources
 from logosdb.store.graph.sites import count_pages, find_site, read_series, read_sites, read_stats
+from logosdb.store.kept_files import discard_files
 from logosdb_schema.additions import DetachedRow
 from logosdb_schema.hypertext import LINK_TYPES, Element, Text
-from logosdb_schema.rows import LinkRow, PageRow, SiteRow, Stats
+from logosdb_schema.rows import LinkRow, Origin, PageRow, SiteRow, Stats
 from logosdb_schema.series import member_name
 
 
@@ -61,6 +62,14 @@ def drop(context: Context, name: str) -> None:
     with context.store.writing(name):
         drop_site(context.store, find_site(context.run, name))
     forget(context, [name])
+    discard_files(context.store.engine.files_folder, name)
+
+
+def origin(context: Context, name: str) -> Origin:
+    from logosdb.ingest.settings import read_origin
+
+    run = context.run
+    return context.store.read(lambda: read_origin(run, find_site(run, name)), [name])
 
 
 def detached(context: Context, sites: Names | None, drop: bool) -> list[DetachedRow]:

@@ -217,5 +217,5 @@ def _write(context: Context, wrapper: Wrapper) -> None:
 
 
 def _check_name(name: str) -> None:
-    if not name.strip() or not name.isprintable():
+    if not name.strip() or not name.isprintable() or name.startswith("-"):  # that is a flag
         raise WrapperError(f"{name!r} cannot be a wrapper's name. Choose a word such as 'books'.")

@@ -1,13 +1,14 @@
 """What folders, crawls and archives all yield, and the one pipeline takes from there."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from logosdb.dom.link_headers import Headers
 from logosdb.skips import Skips
+from logosdb.sources.page_files import PageFile
 from logosdb.sources.replies import KeptReply
 from logosdb.urls import Scope
 
@@ -123,6 +124,8 @@ class SiteSource:
     """True where it is incomplete only by pages that failed, for which stored ones can stand in."""
     unread_folders: list[str] = field(default_factory=list)
     """Paths, each with a slash at its end."""
+    page_files: Callable[[], Iterable[tuple[str, PageFile]]] = tuple
+    """Of a crawl, which cannot be read again later: the files that it has, each with its URL."""
 
     @property
     def is_whole(self) -> bool:

@@ -125,6 +125,9 @@ class CrawlOptions:
     warc: str | PathLike[str] | None = _option(  # noqa: RUF009
         None, "Also write the crawl as a WARC.", "FILE", _CRAWL, False
     )
+    keep_files: bool = _option(
+        False, "Also download images and fonts, for `serve` to show.", None, _CRAWL
+    )
     fresh: bool = _option(False, "Start over, and fetch every page whole.", None, _CRAWL, False)
     seeds: Sequence[str] = ()
     """Further URLs to start from, out of a list."""

@@ -87,6 +87,8 @@ class Engine(Protocol):
     """Where unfinished crawls wait."""
     index_path: Path
     """Where the search index is kept."""
+    files_folder: Path
+    """Where copies of the images and styles of crawls and archives are kept."""
     shared_with_others: bool
     """Whether the graph may hold other programs' data, so that lacking ours is no fault."""
     commits_at_end: bool

@@ -16,6 +16,16 @@ class SiteRow(TypedDict):
     ingested_at: str
 
 
+class Origin(TypedDict):
+    """What `ingest` takes to load a site again. It remembers the other options."""
+
+    kind: str | None
+    """`folder`, `crawl`, `archive` or `gxl`; None for a site that an older release stored."""
+    sources: list[str]
+    options: dict[str, str]
+    """Those that tell which site is meant: `site`, `at` and `every`, where they were given."""
+
+
 class PageRow(TypedDict):
     site: str
     url: str

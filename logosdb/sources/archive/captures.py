@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import chain
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from logosdb.dom.limits import TOO_LARGE
 from logosdb.dom.link_headers import LINK_HEADERS, Headers
@@ -20,11 +20,15 @@ from logosdb.sources.archive.limits import Budget
 from logosdb.sources.archive.records import Record
 from logosdb.sources.content_codings import BodyDecoder
 from logosdb.sources.documents import REDIRECTS, UNFOLLOWED, WHOLE_REPLIES
+from logosdb.sources.page_files import media_type_of
 from logosdb.sources.recorded import Fields, target_url
 from logosdb.spool import Spool
 from logosdb.urls import resolve
 
 NO_DATE = datetime.min.replace(tzinfo=UTC)
+
+Wanted = Literal["pages", "for scripts", "files"]
+"""Which bodies are kept: HTML; all that a script may ask for; or images, styles and fonts."""
 
 _RANGE = re.compile(r"bytes +(\d{1,18})-(\d{1,18})/(\d{1,18})", re.IGNORECASE)
 _SUBRESOURCES = (
@@ -128,10 +132,15 @@ def normal_digest(text: str | None) -> str | None:
     return f"{algorithm}:{value.upper().rstrip('=')}" if value else None
 
 
+def _is_wanted(capture: Capture, wanted: Wanted) -> bool:
+    if wanted == "files":
+        return bool(media_type_of(capture.url, capture.content_type))
+    return capture.may_be_html if wanted == "pages" else not _is_media(capture)
+
+
 def read_capture(
-    record: Record, url: str, spool: Spool, budget: Budget, for_browser: bool = False
+    record: Record, url: str, spool: Spool, budget: Budget, wanted: Wanted = "pages"
 ) -> Capture:
-    """`for_browser` keeps any body that a script may ask for, and not only HTML."""
     fields = record.fields
     kind = fields["warc-type"].lower()
     capture = Capture(
@@ -153,10 +162,10 @@ def read_capture(
             head = HttpHead(200, {"content-type": content_type} if own_type else {})
     if head:
         _note_head(capture, head)
-        is_wanted = not _is_media(capture) if for_browser else capture.may_be_html
+        is_wanted = _is_wanted(capture, wanted)
         redirects = head.status in REDIRECTS and head.fields.get("location")
         if not capture.revisit and not redirects and is_wanted:
-            _keep_body(capture, record, head.fields, spool, budget, for_browser)
+            _keep_body(capture, record, head.fields, spool, budget, wanted != "pages")
         if not capture.revisit and not capture.body and capture.status in WHOLE_REPLIES:
             _note_file(capture, record, head.fields, spool, budget, is_wanted)
     return capture

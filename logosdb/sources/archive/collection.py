@@ -7,7 +7,7 @@ from typing import IO, NamedTuple
 
 from logosdb.errors import SourceError
 from logosdb.skips import Skips
-from logosdb.sources.archive.captures import Capture, read_capture
+from logosdb.sources.archive.captures import Capture, Wanted, read_capture
 from logosdb.sources.archive.containers import ZIP_ERRORS, Part, Seeds, Unreadable, parts_of
 from logosdb.sources.archive.limits import MAX_FAULTS, Budget, FileLimitError
 from logosdb.sources.archive.methods import Methods, Request, read_request
@@ -42,7 +42,7 @@ Item = Capture | Request | Info | Note | Skip
 @dataclass
 class Collection:
     spool: Spool
-    for_browser: bool = False
+    wanted: Wanted = "pages"
     seen: int = 0
     skipped: Skips = field(default_factory=Skips)
     captures: list[Capture] = field(default_factory=list)
@@ -108,7 +108,7 @@ class Collection:
             return read_request(record, url)
         if kind in ("response", "resource", "revisit"):
             if url:
-                return read_capture(record, url, self.spool, budget, self.for_browser)
+                return read_capture(record, url, self.spool, budget, self.wanted)
             return Skip("not a web URL", name)
         if kind == "metadata" and url and (fields := _own_fields(record)):
             in_sitemap = fields.get("logosdb-in-sitemap") == "true"

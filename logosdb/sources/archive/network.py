@@ -24,10 +24,7 @@ class ArchiveNetwork:
             self._alike[capture.method, self._loose_keys(capture.url)].append(capture)
 
     async def answer(self, request: Request) -> Reply | Refusal:
-        capture = self._find(request.url, "POST" if request.method == "POST" else "GET")
-        for _ in range(MAX_REDIRECTS):
-            if capture and capture.location:
-                capture = self._find(capture.location, "GET")
+        capture = self.final_capture(request.url, "POST" if request.method == "POST" else "GET")
         if not (capture and capture.status) or (capture.status < 400 and not capture.body):
             return Refusal(NOT_ARCHIVED)
         headers = {"content-type": capture.content_type} if capture.content_type else {}
@@ -35,6 +32,14 @@ class ArchiveNetwork:
 
     async def aclose(self) -> None:
         pass
+
+    def final_capture(self, url: str, method: str = "GET") -> Capture | None:
+        """Where its redirects end."""
+        capture = self._find(url, method)
+        for _ in range(MAX_REDIRECTS):
+            if capture and capture.location:
+                capture = self._find(capture.location, "GET")
+        return capture
 
     def _find(self, url: str, method: str) -> Capture | None:
         """A near miss counts only where no other capture could be meant."""

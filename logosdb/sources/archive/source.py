@@ -65,7 +65,7 @@ def _render(
     from logosdb.sources.browser.saved_site import SavedSite
 
     # Read once more, so that no other archive pays for keeping scripts and their data.
-    collection = Collection(spool, for_browser=True)
+    collection = Collection(spool, wanted="for scripts")
     _read_files(collection, files, progress)
     networks = {
         each.period: ArchiveNetwork(latest_captures(each.captures, Skips()), each.captures)

@@ -74,7 +74,7 @@ async def run_crawl(
         return [] if isinstance(facts, str) else pickle.loads(facts.files)
 
     warnings: list[str] = []
-    files = Files(journal, whole=crawl.warc is not None)
+    files = Files(journal, whole=crawl.keep_files or crawl.warc is not None)
     scope = Scope(without_credentials(options.scope)) if options.scope else None
     async with Client(login, crawl.timeout, crawl.concurrency) as client:
         fetcher = Fetcher(client, Pacer(crawl.delay), report_wait)

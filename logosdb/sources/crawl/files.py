@@ -1,7 +1,7 @@
 """The files that pages load, each asked for once, after the pages."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from logosdb.dom.loads import css_loads
@@ -14,6 +14,7 @@ from logosdb.sources.crawl.live_network import LiveNetwork
 from logosdb.sources.crawl.visit import Trouble, Visit
 from logosdb.sources.documents import Kind
 from logosdb.sources.facts import LoadedFile, loaded_files
+from logosdb.sources.page_files import PageFile, media_type_of
 from logosdb.urls import host_of, is_web, without_fragment
 
 TOO_MANY = "past the limit of files"
@@ -42,6 +43,15 @@ class Files:
 
     def body(self, url: str) -> bytes:
         return self._journal.body(_WITH_BODY + url)
+
+    def page_files(self) -> Iterator[tuple[str, PageFile]]:
+        """The images, stylesheets and fonts whose bodies are at hand, under each URL they have."""
+        for url, visit in (self.visits | self.kept).items():
+            for _ in range(MAX_REDIRECTS):
+                visit = self.visits.get(without_fragment(visit.location or ""), visit)
+            is_there = visit.url in self.kept and visit.kind is Kind.RESOURCE
+            if is_there and (media_type := media_type_of(visit.url, visit.header("content-type"))):
+                yield url, PageFile(media_type, self.body(visit.url))
 
     async def fetch(
         self,

@@ -112,6 +112,7 @@ def _crawl(
         redirects_elsewhere={visit.url: _document(visit, journal, False) for visit in elsewhere},
         files_elsewhere=files_elsewhere,
     )
+    site.page_files = run.files.page_files
     reading = Reading(source, "URLs", len(site.documents) + len(elsewhere), [site])
     for visit in elsewhere:
         reading.skipped.add("redirect from outside the scope", visit.url)

@@ -64,6 +64,7 @@ class EmbeddedEngine:
         self._path = Path(os.path.realpath(os.path.expanduser(location)))  # noqa: PTH111
         self.state_folder = self._path.parent / f"{self._path.name}.crawls"
         self.index_path = self._path.parent / f"{self._path.name}.search"
+        self.files_folder = self._path.parent / f"{self._path.name}.files"
         self._graph: kglite.KnowledgeGraph | None = None
         self._loaded: tuple[int, int, int] | None = None
         self._is_writing = False

@@ -90,3 +90,11 @@ def read_stats(run: Run, site_id: int) -> Stats:
         stats["links"][row["type"]] = stats["links"].get(row["type"], 0) + row["count"]
         stats["frames"] += row["count"] if row["tag"] in FRAME_TAGS else 0
     return stats
+
+
+def last_fetched_at(run: Run, site_id: int) -> str | None:
+    (row,) = run(
+        "MATCH (:LogosSite {id: $site})-[:HAS_PAGE]->(p:LogosPage) RETURN max(p.fetched_at) AS it",
+        site=site_id,
+    )
+    return str(row["it"]) if row["it"] else None

@@ -67,6 +67,7 @@ class ServerEngine:
         identity = hashlib.sha256(f"{self.location} {self._database}".encode()).hexdigest()
         self.state_folder = user_state_path("logosdb") / "crawls" / identity[:16]
         self.index_path = user_state_path("logosdb") / "search" / identity[:16]
+        self.files_folder = user_state_path("logosdb") / "files" / identity[:16]
         self._driver: neo4j.Driver | None = None
         self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
         self._locks = Locks(self._open_session, self.location)

@@ -1,8 +1,10 @@
 """The graph that a query's rows hold."""
 
-from typing import Any, TypedDict
+from typing import Any, Literal, TypedDict
 
 from logosdb.store.engine import Row
+
+Kind = Literal["node", "relationship", "path"]
 
 
 class Entity(dict[str, Any]):
@@ -10,6 +12,10 @@ class Entity(dict[str, Any]):
 
     id = ""
     ends: tuple[str, str] | None = None
+
+
+class Path(dict[str, Any]):
+    """A path in a row, which a map with the same keys is not."""
 
 
 class ResultGraph(TypedDict):
@@ -22,6 +28,12 @@ def entity(shown: Row, engine_id: str, ends: tuple[str, str] | None = None) -> E
     made = Entity(shown)
     made.id, made.ends = engine_id, ends
     return made
+
+
+def kind_of(value: Any) -> Kind | None:
+    if isinstance(value, Entity):
+        return "relationship" if value.ends else "node"
+    return "path" if isinstance(value, Path) else None
 
 
 def graph_in(rows: list[Row]) -> ResultGraph:

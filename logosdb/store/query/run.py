@@ -11,7 +11,8 @@ from logosdb.store.cypher.privacy import PRIVATE_OF_LABEL, PRIVATE_OF_TYPE, hidd
 from logosdb.store.cypher.tokens import Token, tokens_of, with_plain_spaces
 from logosdb.store.engine import Answer, Engine, GraphNode, GraphPath, GraphRelationship, Row
 from logosdb.store.graph.sites import as_text, read_sites
-from logosdb.store.query.result_graph import ResultGraph, entity, graph_in
+from logosdb.store.query.misspellings import misspelt_properties
+from logosdb.store.query.result_graph import Kind, Path, ResultGraph, entity, graph_in, kind_of
 from logosdb.store.query.row_limit import with_limit
 from logosdb.store.store import Store
 from logosdb_schema.graph import NODES, RELATIONSHIPS
@@ -47,6 +48,10 @@ class QueryResult(list[Row]):
     def graph(self) -> ResultGraph:
         """The distinct nodes anywhere in the rows, and the rows' relationships between them."""
         return graph_in(self)
+
+    def kinds(self) -> list[dict[str, Kind]]:
+        """For each row, the columns that hold a `node`, a `relationship` or a `path`."""
+        return [{name: kind for name in row if (kind := kind_of(row[name]))} for row in self]
 
 
 def run_query(
@@ -93,16 +98,17 @@ def run_query(
         raise QueryError(
             f"The query was stopped after {timeout:g} s. Narrow it, or raise --timeout."
         ) from error
-    for message in [*filter(_is_news, answer.warnings), *cautions]:
+    told = {*_QUOTED_NAME.findall(" ".join(cautions)), *_OWN_NAMES}
+    for message in [*(it for it in answer.warnings if _is_news(it, told)), *cautions]:
         warn(" ".join(message.split()))
     rows = [{name: _shown(store.engine, row[name]) for name in row} for row in answer.rows[:limit]]
     return QueryResult(rows, answer.columns, answer.changes)
 
 
-def _is_news(warning: str) -> bool:
-    """Engines warn of names that no node has yet, which is no slip where the name is ours."""
+def _is_news(warning: str, known: set[str]) -> bool:
+    """Engines warn of names that no node has yet, which is no slip where the name is `known`."""
     name = _ABOUT_UNKNOWN.search(warning) and _QUOTED_NAME.search(warning)
-    return not (name and name[1] in _OWN_NAMES)
+    return not (name and name[1] in known)
 
 
 def _cautions(store: Store, tokens: list[Token]) -> list[str]:
@@ -110,12 +116,13 @@ def _cautions(store: Store, tokens: list[Token]) -> list[str]:
     if incomplete := [repr(site.name) for site in read_sites(store.run) if not site.complete]:
         cautions.append(f"Some sites are incomplete, and lack pages: {', '.join(incomplete[:10])}.")
     # What it creates need not be there yet.
-    reading = takewhile(lambda token: token.key not in ("CREATE", "MERGE", "SET"), tokens)
+    reading = [*takewhile(lambda token: token.key not in ("CREATE", "MERGE", "SET"), tokens)]
     names = {name.name for sign, name in pairwise(reading) if sign.key in (":", "|", "&")}
     for label, (types, command) in _COMPUTED.items():
         # A user's own nodes may have the label too.
         if names & {label, *types} and not store.run(f"MATCH (n:{label}) RETURN 1 LIMIT 1"):
             cautions.append(f"No {label} nodes are stored yet. `logosdb {command}` computes them.")
+    cautions += misspelt_properties(store.run, reading)
     if names & _DOM:
         (row,) = store.run(
             "MATCH (p:LogosPage) WHERE p:Page AND NOT p.has_dom RETURN count(p) AS n"
@@ -142,7 +149,7 @@ def _shown(engine: Engine, value: Any) -> Any:
             relationship = {"type": kind, "properties": _public(engine, properties, hidden)}
             return entity(relationship, engine_id, (start, end))
         case GraphPath(nodes, relationships):
-            return {"nodes": _shown(engine, nodes), "relationships": _shown(engine, relationships)}
+            return Path(nodes=_shown(engine, nodes), relationships=_shown(engine, relationships))
         case dict():
             return _public(engine, value, hidden_keys(value))
         case list():
