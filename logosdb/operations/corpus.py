@@ -101,7 +101,7 @@ def regions(
         names = context.names_with_content(sites)
         corpus = [context.read(name, partial(_digests, context, on)) for name in names]
         together = [digest for _, digests in corpus for digest in digests]
-        members = iter(find_groups(together, groups, context.progress))
+        members = iter(find_groups(together, groups, context.progress, on=on))
         for finder, _ in corpus:
             found = {
                 page.id: RegionRow(

@@ -1,5 +1,6 @@
 """`regions`: groups by text and by markup."""
 
+import csv
 import random
 import shutil
 
@@ -115,8 +116,9 @@ def test_groups_do_not_depend_on_the_order_of_the_pages(recipes, data):
     different = len(set(digests) - {b""})
     groups = data.draw(st.none() | st.integers(1, different)) if different else None
     shuffled = data.draw(st.permutations(digests))
-    found = find_groups(digests, groups, no_progress)
-    again = dict(zip(shuffled, find_groups(shuffled, groups, no_progress), strict=True))
+    on = data.draw(st.sampled_from(["text", "markup"]))
+    found = find_groups(digests, groups, no_progress, on=on)
+    again = dict(zip(shuffled, find_groups(shuffled, groups, no_progress, on=on), strict=True))
     assert found == [again[digest] for digest in digests]
     assert [member is None for member in found] == [not digest for digest in digests]
     sizes = np.bincount([member.group for member in found if member], minlength=1)[1:].tolist()
@@ -124,13 +126,14 @@ def test_groups_do_not_depend_on_the_order_of_the_pages(recipes, data):
     assert len(sizes) == (groups or len(sizes))
 
 
-def test_past_the_limit_the_matrix_stays_small_and_rare_kinds_are_found(monkeypatch):
+@pytest.mark.parametrize("on", ["text", "markup"])
+def test_past_the_limit_the_matrix_stays_small_and_rare_kinds_are_found(monkeypatch, on):
     kinds = [0] * 300 + [1] * 150 + [2] * 2 + [3] * 2 + [4]
     digests = [(words(kind, 0) + words(kind, n, 5)).encode() for n, kind in enumerate(kinds, 1)]
     shapes, cluster = [], grouping.cluster
     monkeypatch.setattr(grouping, "cluster", lambda m, k: shapes.append(m.shape) or cluster(m, k))
     with pytest.warns(logosdb.LogosWarning, match="Of 455 different pages, 40 were clustered"):
-        found = find_groups(digests, None, no_progress, limit=40)
+        found = find_groups(digests, None, no_progress, limit=40, on=on)
     assert shapes == [(40, 40)]
     assert adjusted_rand_score(kinds, [member.group for member in found]) == 1
 
@@ -148,3 +151,17 @@ def test_real_pages_come_apart_by_site(shared, tmp_path):
         for groups in (len(set(truth)), None):
             rows = sorted(db.regions(on="markup", groups=groups), key=lambda row: row["path"])
             assert adjusted_rand_score(truth, [row["group"] for row in rows]) >= 0.95
+
+
+@pytest.mark.long
+def test_prose_is_grouped_by_its_subject(shared, tmp_path):
+    folder = shared / "data/conferences"
+    with (folder / "labels.csv").open() as file:
+        labels = {(row["site"], row["path"]): row["labels"] for row in csv.DictReader(file)}
+    single = {page: label for page, label in labels.items() if label and "|" not in label}
+    with logosdb.open(tmp_path / "corpus.db") as db:
+        db.ingest(*(folder / "sites").iterdir(), dom="none")
+        for groups in (13, None):
+            found = {(row["site"], row["path"]): row["group"] for row in db.regions(groups=groups)}
+            assert [*found.values()].count(1) < len(found) / 3
+            assert adjusted_rand_score([*single.values()], [found[p] or 0 for p in single]) > 0.5

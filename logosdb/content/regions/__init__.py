@@ -1,1 +1,1 @@
-"""Groups of similar pages, by normalised compression distance and spectral clustering."""
+"""Groups of similar pages, by spectral clustering."""

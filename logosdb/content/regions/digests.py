@@ -3,10 +3,11 @@
 import re
 from itertools import islice
 
+from logosdb.content.categories.words import stems
 from logosdb.dom.tree import Source
 from logosdb.template.template import Template
 
-_TEXT_BYTES = 8_000
+_TEXT_CHARACTERS = 8_000
 _OUTLINE_BYTES = 16_000
 _OUTLINE_ELEMENTS = 5_000
 _VALUE_CHARACTERS = 80
@@ -31,8 +32,8 @@ _DIGITS = re.compile(r"\d+")
 
 
 def text_digest(template: Template, source: Source) -> bytes:
-    words = template.own_text(source).casefold().split()
-    return " ".join(words).encode(errors="replace")[:_TEXT_BYTES]
+    start = " ".join(template.own_text(source).split())[:_TEXT_CHARACTERS]
+    return " ".join(stems(start)).encode(errors="replace")
 
 
 def markup_digest(source: Source) -> bytes:

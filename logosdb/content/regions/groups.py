@@ -9,8 +9,10 @@ import numpy as np
 
 from logosdb.content.regions.compression import Floats, Texts
 from logosdb.content.regions.spectral import Labels, cluster
+from logosdb.content.regions.terms import Terms
 from logosdb.errors import LogosError, warn
 from logosdb.progress import Progress
+from logosdb_schema.measures import Aspect
 
 MATRIX_PAGES = 1_000
 """The most pages of which all pairs are compared."""
@@ -25,7 +27,12 @@ class Membership(NamedTuple):
 
 
 def find_groups(
-    digests: Sequence[bytes], groups: int | None, progress: Progress, limit: int = MATRIX_PAGES
+    digests: Sequence[bytes],
+    groups: int | None,
+    progress: Progress,
+    limit: int = MATRIX_PAGES,
+    *,
+    on: Aspect = "markup",
 ) -> list[Membership | None]:
     """Groups are numbered from 1, the largest first. An empty digest is in none."""
     copies = Counter(filter(None, digests))
@@ -36,7 +43,9 @@ def find_groups(
             f"These pages cannot make {groups:,} groups, but at most {min(len(distinct), limit):,}."
             " Ask for fewer, or leave out --groups."
         )
-    texts = Texts(distinct)
+    if not distinct:
+        return [None] * len(digests)
+    texts = Terms(distinct) if on == "text" else Texts(distinct)
     sample = _sample(texts, limit)
     matrix = _all_pairs(texts, sample, progress)
     of_sample = cluster(matrix, groups)
@@ -62,7 +71,7 @@ def find_groups(
     return [found.get(digest) for digest in digests]
 
 
-def _sample(texts: Texts, limit: int) -> list[int]:
+def _sample(texts: Texts | Terms, limit: int) -> list[int]:
     """Mostly a fair sample; then the pages least like it, so that a rare template is seen."""
     total = len(texts.sizes)
     if total <= limit:
@@ -72,8 +81,8 @@ def _sample(texts: Texts, limit: int) -> list[int]:
     return [*range(fair), *(fair + np.argsort(-novelty, kind="stable")[: limit - fair]).tolist()]
 
 
-def _all_pairs(texts: Texts, sample: list[int], progress: Progress) -> Floats:
-    """Each pair is compressed once, the larger text first."""
+def _all_pairs(texts: Texts | Terms, sample: list[int], progress: Progress) -> Floats:
+    """Each pair is compared once, the larger text first."""
     size = len(sample)
     matrix = np.zeros((size, size))
     rows = np.argsort(-texts.sizes[sample], kind="stable").tolist()
@@ -100,7 +109,9 @@ def _exemplars(matrix: Floats, centres: list[int], count: int) -> list[int]:
     return chosen
 
 
-def _nearest(texts: Texts, exemplars: list[int], rest: list[int], progress: Progress) -> Labels:
+def _nearest(
+    texts: Texts | Terms, exemplars: list[int], rest: list[int], progress: Progress
+) -> Labels:
     shortest = np.full(len(rest), np.inf)
     nearest = np.zeros(len(rest), dtype=np.int64)
     for done, exemplar in enumerate(exemplars, 1):

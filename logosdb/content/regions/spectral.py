@@ -19,7 +19,6 @@ _ALIKE = 0.3
 """Differences between distances below this are no reason to part pages."""
 _CLEAR_SILHOUETTE = 0.25
 _FAINT_EIGENVALUE = 0.03
-_STRONG_EIGENVALUE = 0.5
 
 
 def cluster(distances: Floats, groups: int | None) -> Labels:
@@ -27,7 +26,8 @@ def cluster(distances: Floats, groups: int | None) -> Labels:
     size = len(distances)
     if size < 2 or groups == 1:
         return np.zeros(size, dtype=np.int64)
-    values, vectors = _spectrum(distances)
+    affinities = _affinities(distances)
+    values, vectors = _spectrum(affinities)
     if groups is not None:
         return _cut(vectors, groups)
     floored = np.maximum(distances, _ALIKE)
@@ -37,17 +37,28 @@ def cluster(distances: Floats, groups: int | None) -> Labels:
     scores = [silhouette_score(floored, labels, metric="precomputed") for labels in cuts]
     if scores and max(scores) >= _CLEAR_SILHOUETTE:
         return cuts[int(np.argmax(scores))]
-    # Texts seldom stand clearly apart. An eigenvalue above a half still marks a group that a
-    # random walk over the similarities is more likely to stay in than to leave.
-    return _cut(vectors, min(int((values > _STRONG_EIGENVALUE).sum()), MOST_GROUPS))
+    # Texts seldom stand clearly apart, and the best silhouette then only sets a few odd ones aside.
+    np.fill_diagonal(affinities, 0)
+    return max([_cut(vectors, 1), *cuts], key=lambda labels: _modularity(affinities, labels))
 
 
-def _spectrum(distances: Floats) -> tuple[Floats, Floats]:
-    """The eigenvalues of the normalised affinities, falling, and their vectors as columns."""
+def _modularity(affinities: Floats, labels: Labels) -> float:
+    """Newman's: the share of all affinity that lies within groups, less what chance puts there."""
+    members = np.equal.outer(labels, np.unique(labels)).astype(np.float64)
+    between = members.T @ affinities @ members / affinities.sum()
+    return float(between.trace() - (between.sum(axis=1) ** 2).sum())
+
+
+def _affinities(distances: Floats) -> Floats:
     affinities = (1 - distances) ** 2 + 1e-6
     np.fill_diagonal(affinities, 0)
     # With a usual affinity to itself, a page that is like no other can be a group.
     np.fill_diagonal(affinities, np.median(affinities.max(axis=1)))
+    return affinities
+
+
+def _spectrum(affinities: Floats) -> tuple[Floats, Floats]:
+    """The eigenvalues of the normalised affinities, falling, and their vectors as columns."""
     scale = affinities.sum(axis=1) ** -0.5
     values, vectors = np.linalg.eigh(affinities * np.outer(scale, scale))
     return values[::-1], vectors[:, ::-1]
