@@ -1,6 +1,8 @@
 """Commands for segments and categories."""
 
 from collections.abc import Iterable, Mapping
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -10,6 +12,7 @@ from logosdb_cli.command import chosen_sites, database
 from logosdb_cli.options import Db, Format, Output, RowFormat, Sites
 from logosdb_cli.output import format_for, print_lines, print_rows
 from logosdb_cli.terminal import counted, harmless, tell
+from logosdb_schema.content import PageCategories
 
 commands = typer.Typer()
 
@@ -90,21 +93,44 @@ def classify(
     db: Db = None,
     site: Sites = None,
     categories: _Categories = None,
+    best: Annotated[
+        bool, typer.Option("--best", help="Print each site's best page for each category.")
+    ] = False,
     format: RowFormat = None,
     output: Output = None,
 ) -> None:
-    """Give categories to segments and pages, store them, and print each page's."""
+    """Give categories to segments and pages, store them, and print each page's with its scores."""
     if name is not None and categories:
         raise typer.BadParameter("give a model's name or --categories, not both.")
     with database(db) as opened:
         rows = opened.classify(name, categories=categories, sites=site or None)
-        _print(rows, ("site", "path", "categories"), format, output)
+        if best:
+            _print(_best_pages(rows), ("site", "category", "path", "score"), format, output)
+        else:
+            is_table = format_for(format, output) == Format.TABLE
+            shown = map(_with_own_scores, rows) if is_table else rows
+            _print(shown, ("site", "path", "categories", "scores"), format, output)
         found = sum(bool(row["categories"]) for row in rows)
         tell(
             f"{found:,} of {counted(len(rows), 'page')} got a category."
             + (" `logosdb segments` shows which part has which." if found else "")
             + ("" if name or categories else " For other than conference sites, use --categories.")
         )
+
+
+def _with_own_scores(row: PageCategories) -> Mapping[str, Any]:
+    return {**row, "scores": ", ".join(f"{row['scores'][name]:.1f}" for name in row["categories"])}
+
+
+def _best_pages(rows: list[PageCategories]) -> list[dict[str, Any]]:
+    """Of those that have the category."""
+    found = [
+        {"site": row["site"], "category": name, "path": row["path"], "score": row["scores"][name]}
+        for row in rows
+        for name in row["categories"]
+    ]
+    key = itemgetter("site", "category")
+    return [max(each, key=itemgetter("score")) for _, each in groupby(sorted(found, key=key), key)]
 
 
 @commands.command()

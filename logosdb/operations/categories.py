@@ -120,11 +120,18 @@ def classify(
                 finder = context.finder(name)
                 new = classifier(store.run, finder.pages, context.progress)
                 _write(context, finder.site, new, "classify", options)
-            rows += [
-                PageCategories(site=name, path=page.path, categories=list(new.categories[page.id]))
-                for page in finder.pages
-            ]
+            rows += [_categories_row(name, page, new) for page in finder.pages]
     return rows
+
+
+def _categories_row(site: str, page: StoredPage, content: SiteContent) -> PageCategories:
+    ranked = sorted(content.scores[page.id].items(), key=lambda item: -item[1])
+    return PageCategories(
+        site=site,
+        path=page.path,
+        categories=list(content.categories[page.id]),
+        scores={name: float(f"{score:.4g}") for name, score in ranked},
+    )
 
 
 def classifier_for(store: Store, options: Row) -> Classifier:

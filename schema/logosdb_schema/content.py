@@ -113,6 +113,8 @@ class PageCategories(TypedDict):
     site: str
     path: str
     categories: list[str]
+    scores: dict[str, float]
+    """For every category, the best first. The page has those above 0. Empty without own text."""
 
 
 class CategoryRow(TypedDict):

@@ -73,7 +73,7 @@ def test_what_is_stored_follows_the_site(db, conference):
 def test_own_categories_on_the_command_line(cli):
     cli("ingest", ROOT / "examples/hotels")
     rows = cli.json("classify", "--categories", ROOT / "examples/hotels-categories.csv")
-    assert {"site": "hotels", "path": "winter-offers.html", "categories": ["offers"]} in rows
+    assert {row["path"]: row["categories"] for row in rows}["winter-offers.html"] == ["offers"]
     about = [(row["heading"], row["categories"]) for row in cli.json("segments", "about.html")]
     assert about == [("About this guide", []), ("Prices", ["prices"])]
     assert "highmoor/index.html" in cli("compounds").stdout
@@ -166,3 +166,17 @@ def test_compounds_go_past_a_site_that_is_not_classified(cli, conference, make_s
 
 def test_descriptions_for_the_papers_method_are_wrong_usage(cli):
     cli("train", "m", "--labels", "l.csv", "--method", "paper", "--categories", "c.csv", code=2)
+
+
+def test_scores_choose_a_sites_best_page_for_a_category(cli, conference):
+    cli("ingest", conference)
+    rows = cli.json("classify")
+    for row in rows:
+        assert (
+            sorted(name for name, score in row["scores"].items() if score > 0) == row["categories"]
+        )
+        assert [*row["scores"].values()] == sorted(row["scores"].values(), reverse=True)
+    best = {row["category"]: row for row in cli.json("classify", "--best")}
+    assert best.keys() == {name for row in rows for name in row["categories"]}
+    assert best["committees"]["path"] == "p2.html"
+    assert best["travel"]["score"] == max(row["scores"]["travel"] for row in rows)

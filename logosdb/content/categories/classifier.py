@@ -36,24 +36,25 @@ def trained(model: StoredModel) -> Classifier:
 def _by_segment(
     model: SegmentModel, run: Run, pages: Sequence[StoredPage], progress: Progress
 ) -> SiteContent:
-    segments, categories = {}, {}
+    segments, categories, scores = {}, {}, {}
     for evidence in gather(run, pages, pages, progress):
-        found = model.categories_of(evidence)
+        scores[evidence.page.id], found = model.judge(evidence)
         categories[evidence.page.id] = sorted(set[str]().union(*found))
         segments[evidence.page.id] = [
             replace(cut.segment, categories=names)
             for cut, names in zip(evidence.cuts, found, strict=True)
         ]
-    return SiteContent(segments, categories, find_compounds(pages, segments))
+    return SiteContent(segments, categories, find_compounds(pages, segments), scores)
 
 
 def _by_page(
     model: "PaperModel", run: Run, pages: Sequence[StoredPage], progress: Progress
 ) -> SiteContent:
     """The paper's method knows pages alone, so each segment gets all of its page's categories."""
-    categories = {page.id: model.categories_of(source) for page, source in read_sources(run, pages)}
+    scores = {page.id: model.scores_of(source) for page, source in read_sources(run, pages)}
+    categories = {key: [name for name in own if own[name] > 0] for key, own in scores.items()}
     segments = {
         page.id: [replace(cut.segment, categories=categories[page.id]) for cut in cuts]
         for page, cuts in cut_pages(run, pages, pages, progress)
     }
-    return SiteContent(segments, categories, find_compounds(pages, segments))
+    return SiteContent(segments, categories, find_compounds(pages, segments), scores)

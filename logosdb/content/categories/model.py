@@ -42,17 +42,18 @@ class SegmentModel:
     def _matcher(self) -> Matcher:
         return Matcher(self.descriptions)
 
-    def categories_of(self, evidence: PageEvidence) -> list[list[str]]:
-        """For each segment. The page's categories are settled first, and then where they are."""
+    def judge(self, evidence: PageEvidence) -> tuple[dict[str, float], list[list[str]]]:
+        """The page's score for each category, and from those each segment's categories."""
         if not evidence.cuts:
-            return []
+            return {}, []
         page_words = read(evidence)
         cues = cues_of(page_words, self._matcher)
         scores = np.einsum("scq,cq->sc", cues, self.cue_weights)  # by segment and category
         if self.vocabulary:
             for words in self.vocabulary.matrices([page_words]):
                 scores += words @ self.word_weights
-        of_page = SOFTNESS * np.logaddexp.reduce(scores / SOFTNESS) > 0
+        page_scores = SOFTNESS * np.logaddexp.reduce(scores / SOFTNESS)
+        of_page = page_scores > 0
         scores[:, ~of_page] = -np.inf
         best = scores.max(axis=1, keepdims=True)
         marks = (scores > 0) & (scores > best - _SECOND_FUNCTION)
@@ -65,7 +66,8 @@ class SegmentModel:
                 is_carried = is_under_name[place] | (cut.segment.heading is None)
                 marks[place] = marks[cut.above] & is_carried
         names = list(self.descriptions)
-        return [sorted(names[column] for column in np.flatnonzero(row)) for row in marks]
+        of_segments = [sorted(names[column] for column in np.flatnonzero(row)) for row in marks]
+        return dict(zip(names, page_scores.tolist(), strict=True)), of_segments
 
     def to_data(self) -> dict[str, Any]:
         assert self.vocabulary is not None

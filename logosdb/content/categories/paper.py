@@ -62,10 +62,10 @@ class PaperModel:
         self._vectorizer = _vectorizer()
         self._vectors = self._vectorizer.fit_transform(pages)
 
-    def categories_of(self, source: Source) -> list[str]:
+    def scores_of(self, source: Source) -> dict[str, float]:
         vector = self._vectorizer.transform([tokens_and_tags(source)])
         distances = euclidean_distances(vector, self._vectors, squared=True)
-        return [name for name, machine in self._machines.items() if _accepts(machine, distances)[0]]
+        return {name: float(_margins(it, distances)[0]) for name, it in self._machines.items()}
 
     def to_data(self) -> dict[str, Any]:
         machines = {name: vars(machine) for name, machine in self._machines.items()}
@@ -147,9 +147,13 @@ def _fit(distances: Vector, sample: Places, wanted: Marks, c: float, gamma: floa
 
 
 def _accepts(machine: Machine, distances: Vector) -> Marks:
+    return _margins(machine, distances) > 0
+
+
+def _margins(machine: Machine, distances: Vector) -> Vector:
     """`distances` are squared, with a row for each page and a column for each training page."""
     kernel = np.exp(-machine.gamma * distances[:, machine.support])
-    return np.asarray(kernel @ np.array(machine.weights) + machine.bias > 0)
+    return np.asarray(kernel @ np.array(machine.weights) + machine.bias)
 
 
 def _vectorizer() -> Pipeline:

@@ -39,6 +39,8 @@ class SiteContent:
     segments: Mapping[int, Sequence[Segment]] = field(default_factory=dict)
     categories: Mapping[int, Sequence[str]] = field(default_factory=dict)
     compounds: Sequence[Compound] = ()
+    scores: Mapping[int, Mapping[str, float]] = field(default_factory=dict)
+    """By category. They are not stored."""
 
 
 _TEXT_AT_ONCE = 2_000_000
