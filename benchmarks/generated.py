@@ -58,7 +58,9 @@ def many_sites(bench: Bench) -> None:
 
     def measured(chosen):
         ingest = bench.ingest_anew(*chosen, "--dom", "none")
-        return {"`ingest`": ingest, "`stats`": bench.logosdb("stats", "--format", "json")}
+        stats = bench.logosdb("stats", "--format", "json")
+        compare = bench.logosdb("compare", "-o", "pairs.csv")
+        return {"`ingest`": ingest, "`stats`": stats, "`compare`": compare}
 
     small, large = measured(names[: SITES // 10]), measured(names)
     stats = json.loads(large["`stats`"].output)
@@ -66,3 +68,11 @@ def many_sites(bench: Bench) -> None:
     heading(f"{SITES:,} sites with {PAGES:,} pages in one command, embedded")
     for work, result in large.items():
         row(work, result, f"{SITES // 10} sites", small[work])
+
+
+def two_large_sites(bench: Bench) -> None:
+    folders = [generate(bench.work / name, 10_000, paragraphs=1, random_links=20) for name in "ab"]
+    ingest = bench.ingest_anew(*folders, "--dom", "none")
+    heading("Two sites of 10,000 pages, embedded")
+    row("`compare`", bench.logosdb("compare"), "`ingest`", ingest)
+    row("`compare --align`", bench.logosdb("compare", "--align"), "`ingest`", ingest)

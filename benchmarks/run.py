@@ -28,6 +28,7 @@ PARTS = {
     "large-search": ("search", "at_scale"),
     "linear": ("generated", "linearity"),
     "sites": ("generated", "many_sites"),
+    "compare": ("generated", "two_large_sites"),
     "archive": ("archive", "beside_warcio"),
     "render": ("render", "beside_one_tab"),
     "wrappers": ("wrappers", "beside_autoscraper"),

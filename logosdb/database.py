@@ -16,12 +16,14 @@ if TYPE_CHECKING:
 
     from logosdb.audit.baseline_files import BaselineSource
     from logosdb.audit.site_audit import Findings
+    from logosdb.compare.comparison import Comparison
     from logosdb.formats.export import ExportOptions, Target
     from logosdb.operations.build import BuildOptions
     from logosdb.operations.categories import Descriptions, Labels
     from logosdb.search.hits import Hits
     from logosdb.wrappers.wrapper import Wrapper
     from logosdb_schema.additions import DetachedRow
+    from logosdb_schema.comparison import Basis
     from logosdb_schema.content import (
         CategoryRow,
         CompoundRow,
@@ -297,6 +299,22 @@ class Database:
         Without `groups`, their number is chosen. `store` sets `text_group` or `markup_group`.
         """
         return operations.corpus.regions(self._context, sites, on, groups, store)
+
+    def compare(
+        self,
+        sites: Names | None = None,
+        *,
+        on: Basis = "structure",
+        under: Names = (),
+        level: int | None = None,
+    ) -> Comparison:
+        """The distance of each pair of `sites`, or of all: rows of `a`, `b` and `distance`.
+
+        `under` names pages whose subtrees are compared instead, and `level` takes all subtrees that
+        begin there. The list also has `nearest(count)`, `align()`, `clusters(groups)`,
+        `to_html(groups)`, `names` and `matrix`.
+        """
+        return operations.compare.compare(self._context, sites, on, under, level)
 
     def grammar(self, sites: Names | None = None, *, store: bool = False) -> Grammar:
         """How `sites`, or all that have been classified, realize their categories.

@@ -10,6 +10,7 @@ from logosdb_cli import (
     audit_commands,
     build_command,
     category_commands,
+    compare_command,
     corpus_commands,
     diff_command,
     explain_command,
@@ -41,7 +42,7 @@ _PANELS = {
     "Query and export": (graph_commands, text_command, build_command),
     "Check": (audit_commands, diff_command),
     "Extract": (page_data_commands, wrapper_commands),
-    "Analyse": (category_commands, corpus_commands),
+    "Analyse": (category_commands, corpus_commands, compare_command),
 }
 for panel, modules in _PANELS.items():
     for module in modules:

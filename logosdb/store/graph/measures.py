@@ -1,5 +1,6 @@
 """Reading which pages link to which, and storing what was measured."""
 
+import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from logosdb.store.batches import PAGES, batches
@@ -12,11 +13,29 @@ _TARGETS = """
     MATCH (p)-[l:LINKS_TO]->(t:LogosPage) WHERE l.first IS NOT NULL AND l.type IN $types
     RETURN id, collect(DISTINCT t.id) AS targets
 """
+_COUNTS = """
+    UNWIND $ids AS id MATCH (p:LogosPage {id: id})
+    MATCH (p)-[l:LINKS_TO]->(t) WHERE l.first IS NOT NULL
+    WITH id, t.id AS target, l.type AS kind, count(*) AS links
+    RETURN id, collect([target, kind, links]) AS counts
+"""
 _SHOWN = """
     UNWIND $ids AS start MATCH (p:LogosPage {id: start})
     MATCH (p)-[l:LINKS_TO]->(t:LogosPage) WHERE l.tag IN ['frame', 'meta']
     RETURN t.id AS id
 """
+
+LinkCount = tuple[int, str, int]
+"""A target's id, a type, and how many links of that type lead there."""
+
+
+def read_link_counts(run: Run, pages: Sequence[StoredPage]) -> dict[int, list[LinkCount]]:
+    """By page id."""
+    counts: dict[int, list[LinkCount]] = {page.id: [] for page in pages}
+    for batch in batches(counts.copy(), PAGES):
+        for row in run(_COUNTS, ids=batch):
+            counts[row["id"]] = [(end, sys.intern(kind), n) for end, kind, n in row["counts"]]
+    return counts
 
 
 def read_targets(
