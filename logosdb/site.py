@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from logosdb.formats.export import ExportOptions, Target
     from logosdb.operations.build import BuildOptions
     from logosdb.operations.categories import Descriptions
+    from logosdb.operations.records import RecordRows
     from logosdb.operations.wrappers import Examples
     from logosdb.search.hits import Hits
     from logosdb.sources.page_files import PageFile
@@ -279,6 +280,36 @@ class Site:
         wrapper's earlier ones on those pages.
         """
         return operations.wrappers.extract(self._context, self.name, wrapper, pages, store)
+
+    def join(
+        self,
+        wrapper: Wrapper | str,
+        details: Wrapper | str,
+        pages: Names | None = None,
+        *,
+        on: str | None = None,
+        store: bool = False,
+    ) -> RecordRows:
+        """A list of `extract`'s records, each with the `details` of the page that it links to.
+
+        `on` is the field with the URL, where there are several. `store` stores both kinds.
+        """
+        return operations.records.join(self._context, self.name, wrapper, details, pages, on, store)
+
+    def record_changes(
+        self,
+        wrapper: Wrapper | str,
+        pages: Names | None = None,
+        *,
+        key: Names | None = None,
+        store: bool = False,
+    ) -> RecordRows:
+        """A list of how the records differ from those that `extract(store=True)` last stored.
+
+        `key` is the field or fields that name a record; by default, its `page`. `store` then stores
+        the records, for the next comparison.
+        """
+        return operations.records.changes(self._context, self.name, wrapper, pages, key, store)
 
     def xhtml(self, page: str) -> str:
         """A page as well-formed XML, for a wrapper's XPath and XSLT."""

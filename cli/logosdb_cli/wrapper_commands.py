@@ -12,6 +12,7 @@ from logosdb.row_text import Rows, to_json
 from logosdb_cli.command import chosen_sites, database
 from logosdb_cli.options import Db, Format, OneSite, Output, RowFormat, Sites
 from logosdb_cli.output import format_for, print_lines, print_rows
+from logosdb_cli.record_view import Changes, Join, Key, On, RecordView
 from logosdb_cli.terminal import harmless, tell
 from logosdb_cli.wrapper_reports import (
     document_lines,
@@ -129,10 +130,15 @@ def extract(
     check: Annotated[
         bool, typer.Option("--check", help="Exit 3 if the site has drifted from the wrapper.")
     ] = False,
+    join: Join = None,
+    on: On = None,
+    changes: Changes = False,
+    key: Key = None,
     format: RowFormat = None,
     output: Output = None,
 ) -> None:
     """Run a wrapper, and print the records."""
+    view = RecordView(join, on, changes, key)
     named = pages or None
     with database(db) as opened:
         wrapper = opened.wrapper(name)
@@ -141,7 +147,7 @@ def extract(
         own = next(row["site"] for row in opened.wrappers() if row["wrapper"] == name)
 
         def run(take: Callable[[Rows], object], *, store: bool) -> dict[str, Any]:
-            runs = {each.name: each.extract(wrapper, named, store=store) for each in sites}
+            runs = {each.name: view.rows(each, wrapper, named, store) for each in sites}
             take(chain.from_iterable(runs.values()))
             return {site_name: each.report() for site_name, each in runs.items()}
 
@@ -156,11 +162,10 @@ def extract(
         if is_held_back and (lines := drift(reports := run(rows.extend, store=False))):
             tell("\n".join([*lines, "Nothing was written or stored."]))
             raise typer.Exit(DRIFTED)
-        columns = ("site", "page", "record", *wrapper.fields)
         if is_held_back and not store:
-            print_rows(rows, columns, format, output)
+            view.print(rows, format, output)
         else:
-            reports = run(lambda found: print_rows(found, columns, format, output), store=store)
+            reports = run(lambda found: view.print(found, format, output), store=store)
         for site_name, report in reports.items():
             tell("\n".join(extraction_lines(site_name, report, stored=store)))
         lines = drift(reports)

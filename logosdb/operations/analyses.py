@@ -13,10 +13,17 @@ from logosdb.operations.categories import classifier_for, read_or_cut
 from logosdb.operations.context import Context
 from logosdb.progress import no_progress
 from logosdb.store.engine import Row
-from logosdb.store.graph.analyses import EXTRACT, read_analyses, stored_commands, write_analysis
+from logosdb.store.graph.analyses import (
+    EXTRACT,
+    read_analyses,
+    stored_commands,
+    write_analysis,
+    write_page_analysis,
+)
 from logosdb.store.graph.measures import write_measures
 from logosdb.store.graph.models import read_models
 from logosdb.store.graph.pages import NoContentError, PageFinder, StoredPage, read_pages
+from logosdb.store.graph.record_history import LAST_STORED, read_last_stored
 from logosdb.store.graph.segments import SiteContent, read_categories, read_segments, write_content
 from logosdb.store.graph.sites import StoredSite, read_sites
 from logosdb.store.graph.subgraphs import expand
@@ -46,6 +53,9 @@ class Analyses:
         known = read_analyses(run, old.name)
         for command in stored_commands(run, old.id) - known.keys():
             known[command] = self._inferred(old, command)
+        for command in (it for it in known if it.startswith(EXTRACT)):
+            last = read_last_stored(self._store, old, command.removeprefix(EXTRACT))
+            known[command][LAST_STORED] = last or []
         if "classify" in known:
             known.pop("segments", None)
             if known["classify"].get("model") not in (None, *self._models()):
@@ -180,6 +190,7 @@ class Analyses:
         context, site, tally = self._context, finder.site.name, new_tally(wrapper.definition)
         rows = list(wrappers.records(context, finder, wrapper.definition, pages, tally))
         wrappers.write_records(context, run, site, wrapper, pages, rows, options["paths"])
+        write_page_analysis(run, site, EXTRACT + name, (), **{LAST_STORED: options[LAST_STORED]})
         if options["paths"] is None and report_on(wrapper.definition, tally)["drift"]:
             yield f"The wrapper {name!r} has drifted. `logosdb extract {name} --check` tells how."
 

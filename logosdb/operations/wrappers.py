@@ -13,6 +13,7 @@ from logosdb.store.engine import Run
 from logosdb.store.graph import wrappers as stored
 from logosdb.store.graph.analyses import EXTRACT, delete_analyses, write_page_analysis
 from logosdb.store.graph.pages import PageFinder, StoredPage, read_sources
+from logosdb.store.graph.record_history import renew_last_stored
 from logosdb.store.graph.sites import as_text
 from logosdb.store.graph.subgraphs import read_trees
 from logosdb.user_files import read_text
@@ -128,6 +129,7 @@ def extract(
         paths = None if named is None else [page.path for page in on]
         with context.changing(finder.site, [Record]) as run:
             write_records(context, run, site, chosen, on, rows, paths)
+            renew_last_stored(run, site, chosen.name, None if named is None else on, rows)
     return Extraction(definition, rows, tally)
 
 

@@ -59,9 +59,10 @@ def write_page_analysis(
     run: Run, site: str, command: str, paths: Iterable[str] | None, **options: object
 ) -> None:
     """For a command that takes pages, or with None all. Those of earlier runs are kept."""
-    earlier = read_analyses(run, site).get(command, {"paths": []})["paths"]
+    known = read_analyses(run, site).get(command, {"paths": []})
+    earlier = known["paths"]
     together = None if paths is None or earlier is None else sorted({*earlier, *paths})
-    write_analysis(run, site, command, paths=together, **options)
+    write_analysis(run, site, command, **(known | options | {"paths": together}))
 
 
 def delete_analyses(run: Run, *, site: str | None = None, command: str | None = None) -> None:
