@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Unpack
 
 from logosdb import operations
@@ -246,6 +246,7 @@ class Site:
         examples: Examples,
         *,
         many: bool = False,
+        types: Mapping[str, str] | None = None,
         method: Method = "default",
         height: int = 5,
         left: int = 3,
@@ -255,7 +256,9 @@ class Site:
     ) -> Wrapper:
         """Learn a wrapper from example records, or a file of them, and store it under `name`.
 
-        `many` says that pages are lists. `height`, `left` and `right` bound the paper's method.
+        A value may name its place too, as `{"xpath": "/html/body/h1", "value": "Emma"}`.
+        `many` says that pages are lists. `types` gives fields a type, as `{"price": "number"}`.
+        `height`, `left` and `right` bound the paper's method.
         Without `store`, nothing is written. The report covers the examples' pages, and `survey`
         pages from all over the site.
         """
@@ -265,6 +268,7 @@ class Site:
             name,
             examples,
             many=many,
+            types=types,
             method=method,
             bounds=(height, left, right),
             store=store,
@@ -272,14 +276,20 @@ class Site:
         )
 
     def extract(
-        self, wrapper: Wrapper | str, pages: Names | None = None, *, store: bool = False
+        self,
+        wrapper: Wrapper | str,
+        pages: Names | None = None,
+        *,
+        under: str | None = None,
+        store: bool = False,
     ) -> Extraction:
         """The records of `pages`, or of all. Each page is read when its turn comes.
 
+        `under` names a page, and keeps to its subtree.
         `store` reads them all at once, and writes the records into the graph, in the place of the
         wrapper's earlier ones on those pages.
         """
-        return operations.wrappers.extract(self._context, self.name, wrapper, pages, store)
+        return operations.wrappers.extract(self._context, self.name, wrapper, pages, store, under)
 
     def join(
         self,
@@ -288,13 +298,16 @@ class Site:
         pages: Names | None = None,
         *,
         on: str | None = None,
+        under: str | None = None,
         store: bool = False,
     ) -> RecordRows:
         """A list of `extract`'s records, each with the `details` of the page that it links to.
 
         `on` is the field with the URL, where there are several. `store` stores both kinds.
         """
-        return operations.records.join(self._context, self.name, wrapper, details, pages, on, store)
+        return operations.records.join(
+            self._context, self.name, wrapper, details, pages, on, under, store
+        )
 
     def record_changes(
         self,
@@ -302,6 +315,7 @@ class Site:
         pages: Names | None = None,
         *,
         key: Names | None = None,
+        under: str | None = None,
         store: bool = False,
     ) -> RecordRows:
         """A list of how the records differ from those that `extract(store=True)` last stored.
@@ -309,7 +323,9 @@ class Site:
         `key` is the field or fields that name a record; by default, its `page`. `store` then stores
         the records, for the next comparison.
         """
-        return operations.records.changes(self._context, self.name, wrapper, pages, key, store)
+        return operations.records.changes(
+            self._context, self.name, wrapper, pages, key, under, store
+        )
 
     def xhtml(self, page: str) -> str:
         """A page as well-formed XML, for a wrapper's XPath and XSLT."""

@@ -53,15 +53,15 @@ class RecordView:
             raise typer.BadParameter("ask each wrapper for its own.", param_hint="--changes")
 
     def rows(
-        self, site: Site, wrapper: Wrapper, pages: list[str] | None, store: bool
+        self, site: Site, wrapper: Wrapper, pages: list[str] | None, under: str | None, store: bool
     ) -> Extraction | RecordRows:
         if self.join:
-            rows = site.join(wrapper, self.join, pages, on=self.on, store=store)
+            rows = site.join(wrapper, self.join, pages, on=self.on, under=under, store=store)
         elif self.changes:
-            rows = site.record_changes(wrapper, pages, key=self.key, store=store)
+            rows = site.record_changes(wrapper, pages, key=self.key, under=under, store=store)
         else:
             self._columns = ["site", "page", "record", *wrapper.fields]
-            return site.extract(wrapper, pages, store=store)
+            return site.extract(wrapper, pages, under=under, store=store)
         self._columns = rows.columns
         return rows
 

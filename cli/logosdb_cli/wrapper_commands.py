@@ -58,6 +58,10 @@ def learn(
         typer.Option(metavar="FIELD=VALUE", help="A value as it reads on --page; repeatable."),
     ] = None,
     many: Annotated[bool, typer.Option("--many", help="Pages are lists of records.")] = False,
+    type: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FIELD=TYPE", help="number, date, boolean, url or text; repeatable."),
+    ] = None,
     method: Annotated[
         Literal["default", "paper"], typer.Option(help="paper: path generalization alone.")
     ] = "default",
@@ -79,8 +83,15 @@ def learn(
     if bounds and method != "paper":
         raise typer.BadParameter("-H, -L and -R go with --method paper.")
     rows = examples or _example_rows(page or [], example or [], many)
+    if not all("=" in pair for pair in type or ()):
+        raise typer.BadParameter(
+            "write it as FIELD=TYPE, such as price=number.", param_hint="--type"
+        )
+    types = {field.strip(): kind for field, kind in (pair.rsplit("=", 1) for pair in type or ())}
     with database(db) as opened:
-        wrapper = opened.site(site).learn(name, rows, many=many, method=method, **bounds)
+        wrapper = opened.site(site).learn(
+            name, rows, many=many, types=types, method=method, **bounds
+        )
         assert wrapper.report is not None
         if (format or format_for(None, output)) == "json":
             print_lines([to_json({"wrapper": wrapper.name, **wrapper.report}, indent=2)], output)
@@ -124,6 +135,9 @@ def extract(
     ] = None,
     db: Db = None,
     site: Sites = None,
+    under: Annotated[
+        str | None, typer.Option(metavar="PAGE", help="Only this page and those below it.")
+    ] = None,
     store: Annotated[
         bool, typer.Option("--store", help="Also write the records into the graph.")
     ] = False,
@@ -142,12 +156,12 @@ def extract(
     named = pages or None
     with database(db) as opened:
         wrapper = opened.wrapper(name)
-        names = site if site or named else opened.sites_with_content()
-        sites = chosen_sites(opened, names, needs_one=bool(named)) or [opened.site()]
+        names = site if site or named or under else opened.sites_with_content()
+        sites = chosen_sites(opened, names, needs_one=bool(named or under)) or [opened.site()]
         own = next(row["site"] for row in opened.wrappers() if row["wrapper"] == name)
 
         def run(take: Callable[[Rows], object], *, store: bool) -> dict[str, Any]:
-            runs = {each.name: view.rows(each, wrapper, named, store) for each in sites}
+            runs = {each.name: view.rows(each, wrapper, named, under, store) for each in sites}
             take(chain.from_iterable(runs.values()))
             return {site_name: each.report() for site_name, each in runs.items()}
 
@@ -173,7 +187,7 @@ def extract(
             tell(
                 "\n".join(lines) or "No drift: the wrapper finds what it found when it was learned."
             )
-        elif lines and not named:
+        elif lines and not named and not under:
             tell("Warning: the site may have drifted from the wrapper. --check tells how.")
     if check and lines:
         raise typer.Exit(DRIFTED)

@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from logosdb.row_text import to_json
+from logosdb.row_text import cell_text, to_json
 from logosdb_cli.tables import table_lines
 from logosdb_cli.terminal import counted, harmless
 
@@ -65,6 +65,7 @@ def xpath_lines(xpaths: XPaths, *, as_json: bool) -> Iterator[str]:
     for name, field in xpaths["fields"].items():
         yield harmless(f"{name}: {field['xpath']}")
         yield from (harmless(f"  then {step}") for step in field["then"])
+    yield from (harmless(f"Note: {gap}") for gap in xpaths.get("gaps", ()))
 
 
 def document_lines(text: str, *, safe: bool) -> Iterator[str]:
@@ -78,6 +79,11 @@ def _missing_lines(report: Report) -> Iterator[str]:
         if pages:
             lacking = counted(report["records"] - report["filled"][field], "record")
             yield f"  No {field} in {lacking}, on {_some(pages)}"
+    for field, failed in report["unconverted"].items():
+        yield (
+            f"  Null for {counted(failed['count'], 'value')} of {field} that did not convert, such"
+            f" as {failed['text']!r} on {failed['page']}"
+        )
 
 
 def _some(pages: Sequence[str]) -> str:
@@ -86,4 +92,4 @@ def _some(pages: Sequence[str]) -> str:
 
 
 def _cell(value: object) -> str:
-    return harmless("|".join(value) if isinstance(value, list) else str(value or ""))
+    return harmless("|".join(map(cell_text, value if isinstance(value, list) else [value])))

@@ -32,7 +32,7 @@ def hides(attributes: Mapping[str, str | None]) -> bool:
 def visible_text(element: LexborNode) -> str:
     """Its text without scripts and hidden descendants, with a space where a line or block ends."""
     pieces = []
-    pending: list[LexborNode | None] = [*element.iter(include_text=True)][::-1]
+    pending: list[LexborNode | None] = [*reversed([*element.iter(include_text=True)])]
     while pending:
         node = pending.pop()
         if node is None:

@@ -41,12 +41,13 @@ def join(
     details: Wrapper | str,
     pages: Names | None,
     on: str | None,
+    under: str | None,
     store: bool,
 ) -> RecordRows:
     left, right = _wrapper(context, wrapper), _wrapper(context, details)
     _check_fields(left, [] if on is None else [on], "--on")
     with context.store.writing(site) if store else context.store.reading([site]):
-        rows: list[Row] = list(run := wrappers.extract(context, site, left, pages, store))
+        rows: list[Row] = list(run := wrappers.extract(context, site, left, pages, store, under))
         page_at = _page_lookup(context, context.finder(site))
         on = on or _url_field(left, rows, page_at)
         urls = [[resolve(it, row["page"]) or it for it in _texts(row[on])] for row in rows]
@@ -132,6 +133,7 @@ def changes(
     wrapper: Wrapper | str,
     pages: Names | None,
     key: Names | None,
+    under: str | None,
     store: bool,
 ) -> RecordRows:
     chosen, parts = _wrapper(context, wrapper), listed(key or ())
@@ -145,13 +147,14 @@ def changes(
     with context.store.writing(site) if store else context.store.reading([site]):
         finder = context.finder(site)
         stored = read_last_stored(context.store, finder.site, chosen.name)
-        rows = list(run := wrappers.extract(context, site, chosen, named, store))
+        rows = list(run := wrappers.extract(context, site, chosen, named, store, under))
     if stored is None and rows and not store:
         raise WrapperError(
             f"{chosen.name!r} has stored no records for the site {site!r}, so there is nothing to"
             " compare with. Store them with --store, and ask again after the next ingest."
         )
-    paths = None if named is None else {page.path for page in finder.named(named)}
+    is_all = named is None and under is None
+    paths = None if is_all else {page.path for page in wrappers.chosen_pages(finder, named, under)}
     urls = {page.path: page.url for page in finder.pages}  # the site may have moved
     old = (
         {field: unpacked(value) for field, value in row["values"].items()}

@@ -40,6 +40,7 @@ def learn(
     examples: Examples,
     *,
     many: bool,
+    types: Mapping[str, str] | None,
     method: Method,
     bounds: tuple[int, int, int],
     store: bool,
@@ -63,7 +64,12 @@ def learn(
         others = finder.named(likely_peers([page.path for page in finder.pages], list(pages)))
         unlabelled = (page for _, page in _parsed(context, others))
         paper = limits if method == "paper" else None
-        definition = induce(name, site, placed, pages, unlabelled, many=many, paper=paper)
+        definition = induce(
+            name, site, placed, pages, unlabelled, many=many, paper=paper, types=types
+        )
+        language = next(filter(None, (page.language for page in pages.values())), "")
+        tried = list({*spread_out(finder.pages, survey), *own, *others})
+        definition = _with_notations(context, finder, definition, tried, language)
         return _with_report(context, finder, definition, own, survey)
 
     if not store:
@@ -75,6 +81,30 @@ def learn(
     return wrapper
 
 
+def _with_notations(
+    context: Context,
+    finder: PageFinder,
+    definition: Definition,
+    pages: Sequence[StoredPage],
+    language: str,
+) -> Definition:
+    """Settled from the values on these pages, or where they leave a doubt, on all."""
+    from logosdb.wrappers.notations import AmbiguityError, with_notations
+
+    if not any(field.conversion for field in definition.fields):
+        return definition
+    fields = tuple(field.model_copy(update={"conversion": None}) for field in definition.fields)
+    untyped = definition.model_copy(update={"fields": fields})
+    pages = sorted(pages, key=lambda page: page.path)
+    try:
+        rows = list(records(context, finder, untyped, pages, new_tally(untyped)))
+        return with_notations(definition, rows, language)
+    except AmbiguityError:
+        if len(pages) == len(finder.pages):
+            raise
+    return _with_notations(context, finder, definition, finder.pages, language)
+
+
 def _with_report(
     context: Context,
     finder: PageFinder,
@@ -84,7 +114,8 @@ def _with_report(
 ) -> Wrapper:
     """The wrapper with what it finds on the site now, for the user and for later checks."""
     chosen = {*spread_out(finder.pages, survey), *labelled}
-    tally, pages = new_tally(definition), [page for page in finder.pages if page in chosen]
+    tally = new_tally(definition, is_baseline=True)
+    pages = [page for page in finder.pages if page in chosen]
     rows = list(records(context, finder, definition, pages, tally))
     for path in sorted(_foreign_pages(definition).intersection(tally.matched)):
         warn(
@@ -106,7 +137,12 @@ def _foreign_pages(definition: Definition) -> set[str]:
 
 
 def extract(
-    context: Context, site: str, wrapper: Wrapper | str, pages: Names | None, store: bool
+    context: Context,
+    site: str,
+    wrapper: Wrapper | str,
+    pages: Names | None,
+    store: bool,
+    under: str | None = None,
 ) -> Extraction:
     chosen = read_wrapper(context, wrapper) if isinstance(wrapper, str) else wrapper
     definition, named = chosen.definition, None if pages is None else listed(pages)
@@ -115,7 +151,9 @@ def extract(
     def stream() -> Iterator[RecordRow]:
         with context.store.reading([site]):
             finder = context.finder(site)
-            yield from records(context, finder, definition, finder.named(named), tally)
+            yield from records(
+                context, finder, definition, chosen_pages(finder, named, under), tally
+            )
 
     if not store:
         return Extraction(definition, stream(), tally)
@@ -124,13 +162,19 @@ def extract(
             warn(f"Every record has a property {field!r}, so that field is stored as {name!r}.")
     with context.store.writing(site):
         finder = context.finder(site)
-        on = finder.named(named)
+        on = chosen_pages(finder, named, under)
         rows = list(records(context, finder, definition, on, tally))
-        paths = None if named is None else [page.path for page in on]
+        paths = None if named is None and under is None else [page.path for page in on]
         with context.changing(finder.site, [Record]) as run:
             write_records(context, run, site, chosen, on, rows, paths)
             renew_last_stored(run, site, chosen.name, None if named is None else on, rows)
     return Extraction(definition, rows, tally)
+
+
+def chosen_pages(finder: PageFinder, named: Names | None, under: str | None) -> list[StoredPage]:
+    pages = finder.named(named)
+    below = set(pages if under is None else finder.subtree(finder.find(under)))
+    return [page for page in pages if page in below]
 
 
 def records(

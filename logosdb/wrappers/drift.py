@@ -80,6 +80,8 @@ def _change_of_values(old: FieldCounts, new: FieldCounts) -> str | None:
     of_all = f"of its {new.filled:,} values"
     if _has_fallen(old.by_first_rule / old.filled, new.by_first_rule, new.filled, least_loss=0.5):
         return f"its main rule finds only {new.by_first_rule:,} {of_all}, and a fallback the rest"
+    if _has_fallen(1 - old.unconverted / old.filled, new.filled - new.unconverted, new.filled):
+        return f"{new.unconverted:,} {of_all} are not of its type"
     digits = old.with_digit / old.filled
     if _has_fallen(digits, new.with_digit, new.filled, least_loss=0.5) and digits >= 0.9:
         return f"it held numbers, and now {new.filled - new.with_digit:,} {of_all} have no digit"

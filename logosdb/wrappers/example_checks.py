@@ -8,6 +8,7 @@ from logosdb.wrappers.examples import Example, contradiction, field_names
 from logosdb.wrappers.matcher import Scope
 from logosdb.wrappers.occurrences import PageIndex, fold
 from logosdb.wrappers.runner import RuleRunner
+from logosdb.wrappers.stated_values import pin_of, respelled
 
 _SHOWN = 200
 
@@ -41,11 +42,12 @@ def _forms(
     # As `extract` writes CSV: an apostrophe before a formula, and a list joined by bars.
     bare = value.removeprefix("'")
     for parts in ([value], [bare], value.split("|"), bare.split("|")):
-        forms = [index.spelling(part.strip()) for part in parts if fold(part)]
+        forms = [index.spelling(respelled(value, part.strip())) for part in parts if fold(part)]
         if forms and all(forms):
             return [form for form in forms if form]
-    nearest = index.nearest(value)
-    message = f"The value {value[:_SHOWN]!r} of {name!r} is nowhere on {example.page}. " + (
+    nearest, pin = index.nearest(value), pin_of(value)
+    where = f"not at {pin.xpath} on {example.page}" if pin else f"nowhere on {example.page}"
+    message = f"The value {value[:_SHOWN]!r} of {name!r} is {where}. " + (
         f"The nearest text there is {nearest[:_SHOWN]!r}."
         if nearest
         else "No text there is like it."

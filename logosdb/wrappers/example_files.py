@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterator
 
+from logosdb.dom.embedded_json import Number
 from logosdb.errors import WrapperError
 from logosdb.user_files import NoHeaderError, json_rows, read_text, table_rows
 
@@ -25,8 +26,8 @@ def read_examples(path: str | os.PathLike[str]) -> list[Row]:
 def _json_rows(text: str, name: str) -> Iterator[Row]:
     """Objects one after another, or in an array. A number keeps its spelling, as in 4.20."""
     decoder = json.JSONDecoder(
-        parse_float=str,
-        parse_int=str,
+        parse_float=Number,
+        parse_int=Number,
         parse_constant=lambda _: None,
         object_pairs_hook=lambda pairs: _without_repeats(pairs, name),
         strict=False,

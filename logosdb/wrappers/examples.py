@@ -1,16 +1,25 @@
 """Examples: what a user says that some pages or records hold."""
 
 import json
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date, datetime
+from decimal import Decimal
+from numbers import Real
 
+from logosdb.dom.embedded_json import Number
 from logosdb.errors import WrapperError
 from logosdb.wrappers.occurrences import fold
+from logosdb.wrappers.stated_values import Meaning, Pin, Stated, pin_of
 from logosdb.wrappers.values import tidy
 from logosdb_schema.wrapper_format import ROW_KEYS
+from logosdb_schema.wrappers import ExampleValue
 
 MAX_EXAMPLES = 1_000
 MAX_FIELDS = 200
+
+_PLAIN_NUMBER = re.compile(r"-?[0-9]{1,30}(\.[0-9]+)?([eE][-+]?[0-9]{1,2})?")
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,11 +30,13 @@ class Example:
     values: Mapping[str, Sequence[str]]
     lists: frozenset[str] = frozenset()
 
-    def row(self) -> dict[str, str | list[str] | None]:
+    def row(self) -> dict[str, ExampleValue]:
         return {
             "page": self.page,
             **{
-                name: (list(values) if name in self.lists else values[0]) if values else None
+                name: ([*map(_written, values)] if name in self.lists else _written(values[0]))
+                if values
+                else None
                 for name, values in self.values.items()
             },
         }
@@ -85,11 +96,32 @@ def _example(row: Mapping[str, object], number: int) -> Example:
 
 
 def _values(cell: object, where: str) -> list[str]:
-    values = []
-    for value in cell if isinstance(cell, list | tuple) else [cell]:
-        if isinstance(value, Mapping | list | tuple | bool | set | bytes):
-            raise WrapperError(f"{where} is no text. Write the value as it reads on the page.")
-        # NaN is how pandas says null.
-        if value is not None and value == value and fold(str(value)):
-            values.append(tidy(str(value).encode("utf-8", "replace").decode()))
-    return values
+    given = (_value(value, where) for value in (cell if isinstance(cell, list | tuple) else [cell]))
+    return [value for value in given if value is not None]
+
+
+def _value(given: object, where: str) -> str | None:
+    pin = None
+    if isinstance(given, Mapping) and isinstance(given.get("xpath"), str):
+        if given.keys() - {"xpath", "value"}:
+            raise WrapperError(f'{where} has keys other than "xpath" and "value".')
+        pin, given = Pin(given["xpath"]), given.get("value")
+    if isinstance(given, Mapping | list | tuple | set | bytes):
+        raise WrapperError(f"{where} is no text. Write the value as it reads on the page.")
+    # NaN is how pandas says null.
+    if given is None or given != given or not fold(str(given)):
+        return Stated("", pin=pin) if pin else None
+    if isinstance(given, datetime):
+        given = given.date()
+    text = tidy(str(given).encode("utf-8", "replace").decode())
+    meaning: Meaning | None = None
+    if isinstance(given, bool | date):
+        meaning = given
+    elif isinstance(given, Number | Real | Decimal) and _PLAIN_NUMBER.fullmatch(text):
+        meaning = Decimal(text)
+    return Stated(text, meaning, pin) if pin or meaning is not None else text
+
+
+def _written(value: str) -> str | dict[str, str]:
+    pin = pin_of(value)
+    return {"value": str(value), "xpath": pin.xpath} if pin else str(value)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Self
 
+from logosdb.wrappers.conversions import converted
 from logosdb.wrappers.drift import find_drift
 from logosdb.wrappers.pages import Page
 from logosdb.wrappers.runner import runner_for
@@ -32,8 +33,8 @@ class Extraction:
         return report_on(self._definition, self._tally)
 
 
-def new_tally(definition: Definition) -> Tally:
-    return Tally([field.name for field in definition.fields])
+def new_tally(definition: Definition, *, is_baseline: bool = False) -> Tally:
+    return Tally([field.name for field in definition.fields], is_baseline)
 
 
 def extract_rows(
@@ -41,14 +42,20 @@ def extract_rows(
 ) -> Iterator[RecordRow]:
     """The records of pages, which come with their paths."""
     runner = runner_for(definition)
+    conversions = {field.name: field.conversion for field in definition.fields if field.conversion}
     for path, page in pages:
         records = runner.records(page)
         if records:
             tally.add(path, records)
+            tally.pages_with_spans += definition.record.grid and page.with_grids.has_copied_cells
         else:
             tally.add_unmatched(path, runner.traces(page))
         for number, record in enumerate(records, 1):
-            yield {"site": site, "page": page.url, "record": number, **record.values}
+            row: RecordRow = {"site": site, "page": page.url, "record": number, **record.values}
+            for name, conversion in conversions.items():
+                row[name], failed = converted(record.values[name], conversion, page)
+                tally.add_unconverted(path, name, failed)
+            yield row
 
 
 def report_on(definition: Definition, tally: Tally) -> Report:
@@ -59,6 +66,7 @@ def report_on(definition: Definition, tally: Tally) -> Report:
         unmatched=list(tally.unmatched),
         filled={name: tally.counts(name).filled for name in tally.fields},
         missing=tally.missing,
+        unconverted=tally.unconverted,
         drift=find_drift(definition.baseline, tally),
         label_next=tally.suggestions({str(example.get("page")) for example in definition.examples}),
     )

@@ -5,9 +5,9 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from logosdb.wrappers.conditions import MEANINGS
 from logosdb.wrappers.nodes import TEXT, Node, lazy
 from logosdb.wrappers.search import Search
+from logosdb.wrappers.values import has_value
 from logosdb_schema.wrapper_rules import Condition, RecordRule, Rule, Side
 
-BLANKS = " \t\r\n\xa0"
 _COSTS = {"class": 0, "attribute": 0, "tag": 1}
 
 
@@ -47,10 +47,6 @@ def meets(node: Node, condition: Condition, origin: Node | None) -> bool:
     if condition.test == "record" or node is origin:
         return condition.test == "record" and node is origin
     return MEANINGS[condition.test].holds(node, condition) != condition.negated
-
-
-def has_value(node: Node, attribute: str | None) -> bool:
-    return bool((node.attributes.get(attribute, "") if attribute else node.text).strip(BLANKS))
 
 
 class Matcher:
@@ -98,7 +94,7 @@ class Matcher:
     def _within(self, part: Node, origin: Node | None) -> Iterator[Node]:
         # No level may reach above the part, and only an anchored rule's top is the origin.
         least = part.depth + self._height + (part is origin and not self._anchored)
-        attribute = self.rule.reading.attribute
+        reading, visible = self.rule.reading, self.rule.visible
         for node in self._candidates(part):
             if node.depth < least or (self._anchored and node.depth != least):
                 continue
@@ -106,7 +102,7 @@ class Matcher:
                 if holds(node.line[level] if level else node, condition) == negated:
                     break
             else:
-                if self._blank or has_value(node, attribute):
+                if (self._blank or has_value(node, reading)) and not (visible and node.is_hidden):
                     yield node
 
     def _candidates(self, part: Node) -> Iterable[Node]:

@@ -13,6 +13,7 @@ from typing import Any, Generic, TypeVar
 from selectolax.lexbor import LexborNode
 
 from logosdb.dom import tree
+from logosdb.dom.visibility import hides
 
 TEXT = "#text"
 _XML_SPACE = re.compile(r"[ \t\r\n]+")
@@ -84,10 +85,28 @@ class Node:
     @lazy
     def text(self) -> str:
         """XPath's `normalize-space(.)`."""
+        return normalize_space(self.raw_text)
+
+    @property
+    def raw_text(self) -> str:
         source = self.source
         if isinstance(source, str):
-            return normalize_space(source)
-        return normalize_space(source.text if isinstance(source, tree.Element) else source.text())
+            return source
+        return source.text if isinstance(source, tree.Element) else source.text()
+
+    @lazy
+    def hides(self) -> bool:
+        """A hidden `html` or `body` only waits for a script."""
+        return self.depth > 1 and self.tag != TEXT and hides(self.attributes)
+
+    @property
+    def is_hidden(self) -> bool:
+        return any(node.hides for node in self.line)
+
+    @lazy
+    def json(self) -> dict[object, Any]:
+        """What has been parsed of its text and attributes."""
+        return {}
 
     @lazy
     def line(self) -> tuple[Node, ...]:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 
 from logosdb.wrappers.conditions import MEANINGS
+from logosdb.wrappers.json_paths import written
 from logosdb.wrappers.paper.xpath import path_to_xpath
 from logosdb_schema.wrapper_format import Definition
-from logosdb_schema.wrapper_rules import Condition, FieldRules, Reading, Rule
+from logosdb_schema.wrapper_rules import Condition, Conversion, FieldRules, Reading, Rule
 
 _SELECTOR_FORMS = {"class": ".{value}", "class_prefix": ".{value}*", "class_suffix": ".*{value}"}
 _SIDES = {
@@ -26,7 +27,10 @@ def explain(definition: Definition) -> Iterator[str]:
 
 def steps(reading: Reading) -> list[str]:
     """What is done to a selected node's text, in order."""
-    found = ["resolve it against the page's URL"] if reading.absolute else []
+    found = []
+    if path := reading.path:
+        found.append(f"take {'each' if path.every else 'the first'} {written(path)} of its JSON")
+    found += ["resolve it against the page's URL"] if reading.absolute else []
     found += [f"take line {reading.line}, as br elements part them"] if reading.line else []
     found += [f"leave out the children {', '.join(reading.without)}"] if reading.without else []
     found += [f"keep what follows {marker!r}" for marker in reading.after]
@@ -35,6 +39,14 @@ def steps(reading: Reading) -> list[str]:
         found.append(f"keep what precedes the last {reading.before_last!r}")
     found += [f"keep what precedes {reading.before!r}"] if reading.before else []
     return found + ([f"split at {reading.split!r}"] if reading.split else [])
+
+
+def conversion_steps(conversion: Conversion | None) -> list[str]:
+    if not conversion:
+        return []
+    decimal = f", with the decimal mark {conversion.decimal!r}" if conversion.decimal else ""
+    order = f", in the order {conversion.order}" if conversion.order else ""
+    return [f"convert it to a {conversion.type.replace('url', 'URL')}{decimal}{order}"]
 
 
 def _record_lines(definition: Definition) -> Iterator[str]:
@@ -58,8 +70,11 @@ def _field_lines(field: FieldRules) -> Iterator[str]:
     for number, rule in enumerate(field.rules):
         lead = ("and " if field.many else "else ") * bool(number) + "each " * rule.every
         attribute = f"the {rule.reading.attribute} of " if rule.reading.attribute else ""
+        if rule.reading.lazy:
+            attribute = f"the {rule.reading.lazy[0]} or src of "
         side = [_SIDES[rule.side]] if rule.side in _SIDES else []
         yield "; ".join([lead + attribute + _nodes(rule), *side, *steps(rule.reading)])
+    yield from conversion_steps(field.conversion)
 
 
 def _nodes(rule: Rule) -> str:

@@ -8,9 +8,9 @@ from logosdb.wrappers.matcher import Matcher, RecordFinder, Scope
 from logosdb.wrappers.nodes import Node
 from logosdb.wrappers.pages import Page
 from logosdb.wrappers.paper.selection import select
-from logosdb.wrappers.values import read, text_of
+from logosdb.wrappers.values import attribute_of, read, text_of
 from logosdb_schema.wrapper_format import Definition
-from logosdb_schema.wrapper_rules import FieldRules, RecordRule, Rule
+from logosdb_schema.wrapper_rules import FieldRules, JsonPath, RecordRule, Rule
 from logosdb_schema.wrappers import Value
 
 Values = dict[str, Value]
@@ -32,13 +32,14 @@ class FieldReader:
 
     def selected(self, scope: Scope) -> list[tuple[Node, Rule]]:
         """The nodes in document order, each with the first rule that selects it."""
-        found: dict[tuple[Node, str | None], Rule] = {}
+        found: dict[tuple[Node, str | None, JsonPath | None], Rule] = {}
         for matcher in self._matchers:
             for node in matcher.select(scope):
                 if not self.field.many:
                     return [(node, matcher.rule)]
-                found.setdefault((node, matcher.rule.reading.attribute), matcher.rule)
-        return [(key[0], found[key]) for key in sorted(found, key=lambda key: _order(*key))]
+                reading = matcher.rule.reading
+                found.setdefault((node, attribute_of(node, reading), reading.path), matcher.rule)
+        return [(key[0], found[key]) for key in sorted(found, key=lambda key: _order(*key[:2]))]
 
     def value(self, selected: Sequence[tuple[Node, Rule]], page: Page) -> Value:
         values = [value for node, rule in selected for value in read(node, rule.reading, page)]
@@ -54,10 +55,12 @@ class RuleRunner:
 
     def __init__(self, record: RecordRule, fields: Sequence[FieldRules]) -> None:
         self.finder = RecordFinder(record)
+        self._grid = record.grid
         self.readers = [FieldReader(field) for field in fields]
 
     def records(self, page: Page) -> list[Found]:
         found = []
+        page = page.with_grids if self._grid else page
         for scope in self.finder.scopes(page.root):
             selected = {reader: reader.selected(scope) for reader in self.readers}
             if any(rule.side != "above" for pairs in selected.values() for _, rule in pairs):
@@ -94,7 +97,11 @@ class PathRunner:
 
     def records(self, page: Page) -> list[Found]:
         columns = [
-            [text_of([node]) for node in select(field.path, page.root) if node.text.strip()]
+            [
+                text_of([node], visible=False)
+                for node in select(field.path, page.root)
+                if node.text.strip()
+            ]
             if field.path
             else []
             for field in self._fields

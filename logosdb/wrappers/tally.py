@@ -10,25 +10,29 @@ from logosdb.wrappers.peers import spread_out
 from logosdb.wrappers.runner import Found
 from logosdb.wrappers.values import text_of
 from logosdb_schema.wrapper_format import Baseline, FieldCounts
-from logosdb_schema.wrappers import Suggestion
+from logosdb_schema.wrappers import Suggestion, Unconverted
 
 _REMEMBERED_PAGES = 100
 _MOST_DISTINCT = 100
 _SUGGESTIONS = 3
+_SHOWN = 200
 _NUMBER = re.compile(r"\d+(?:[.,:/-]\d+| \d{3}\b(?![.,]\d{3}))*")
 
 
 class Tally:
     """Pages are named by their paths."""
 
-    def __init__(self, fields: Sequence[str]) -> None:
+    def __init__(self, fields: Sequence[str], is_baseline: bool) -> None:
         self.fields = fields
         self.records = 0
+        self.pages_with_spans = 0
+        self._is_baseline = is_baseline
         self.matched: dict[str, int] = {}
         """For each page that gave records, how many."""
         self.unmatched: dict[str, list[str]] = {}
         """For each page that gave no record, the fields that were seen on it all the same."""
         self.missing: dict[str, list[str]] = {name: [] for name in fields}
+        self.unconverted: dict[str, Unconverted] = {}
         self._counts: Counter[tuple[str, str]] = Counter()
         self._distinct: dict[str, set[str]] = {name: set() for name in fields}
         self._headings: dict[str, Counter[str | None]] = {name: Counter() for name in fields}
@@ -43,6 +47,10 @@ class Tally:
             for name, value in record.values.items():
                 if value is not None:
                     self._count(name, str(value), name not in record.by_later_rule)
+            for name, node in record.nodes.items() if self._is_baseline else ():
+                self._counts[name, "with_hidden_text"] += any(
+                    below.hides and below.text for below in node.elements[1:]
+                )
         lacking = [name for name in self.fields if any(r.values[name] is None for r in records)]
         for name in lacking:
             self.missing[name].append(path)
@@ -56,12 +64,20 @@ class Tally:
         if 2 * len(traces) > len(self.fields):
             self._doubt(path, f"taken for another template, though it has {listed(traces)}")
 
+    def add_unconverted(self, path: str, name: str, texts: Sequence[str]) -> None:
+        if texts:
+            first = Unconverted(count=0, page=path, text=texts[0][:_SHOWN])
+            self.unconverted.setdefault(name, first)["count"] += len(texts)
+            self._counts[name, "unconverted"] += 1
+
     def counts(self, name: str) -> FieldCounts:
         return FieldCounts(
             filled=self._counts[name, "filled"],
             by_first_rule=self._counts[name, "by_first_rule"],
             with_digit=self._counts[name, "with_digit"],
             with_one_number=self._counts[name, "with_one_number"],
+            unconverted=self._counts[name, "unconverted"],
+            with_hidden_text=self._counts[name, "with_hidden_text"],
             distinct=len(self._distinct[name]),
             sample=tuple(sorted(crc32(text.encode()) for text in self._distinct[name])),
             heading=self._usual_heading(name),
@@ -77,6 +93,7 @@ class Tally:
             fields={name: self.counts(name) for name in self.fields},
             pages=len(self.matched) + len(self.unmatched),
             matched=len(self.matched),
+            pages_with_spans=self.pages_with_spans,
             records_of_pages=dict(spread_out(list(self.matched.items()), _REMEMBERED_PAGES)),
         )
 
@@ -114,7 +131,12 @@ def _column_heading(node: Node) -> str | None:
     if len(headings) != len(cells) or any(heading.tag != "th" for heading in headings):
         return None
     # Without signs, since an arrow shows which column is sorted.
-    return " ".join(re.findall(r"\w+", text_of([headings[cells.index(cell)]]))).casefold() or None
+    return (
+        " ".join(
+            re.findall(r"\w+", text_of([headings[cells.index(cell)]], visible=False))
+        ).casefold()
+        or None
+    )
 
 
 def _cells(row: Node) -> list[Node]:

@@ -2,23 +2,21 @@
 
 from collections.abc import Iterable
 
+from logosdb.dom.visibility import BLOCK_TAGS, UNREAD_TAGS
+from logosdb.wrappers.images import BLANKS, address_attribute
+from logosdb.wrappers.json_paths import data_of, follow
 from logosdb.wrappers.nodes import TEXT, Node
 from logosdb.wrappers.pages import Page
-from logosdb_schema.wrapper_rules import Reading
+from logosdb_schema.wrapper_rules import JsonPath, Reading
 
-UNREAD = frozenset({"script", "style"})
-_BLOCK_TAGS = (
-    "address article aside blockquote br caption dd details div dl dt figcaption figure footer "
-    "h1 h2 h3 h4 h5 h6 header hr li main nav ol option p pre section summary table td th tr ul"
-)
-BLOCKS = frozenset(_BLOCK_TAGS.split())
+PLAIN = Reading(visible=True)
 
 
 def tidy(text: str) -> str:
     return " ".join(text.split())
 
 
-def text_of(nodes: Iterable[Node]) -> str:
+def text_of(nodes: Iterable[Node], *, visible: bool) -> str:
     """The text as it reads: no scripts, and a space where a line or a block ends."""
     pieces = []
     pending: list[Node | None] = [*reversed(list(nodes))]
@@ -28,25 +26,51 @@ def text_of(nodes: Iterable[Node]) -> str:
             pieces.append(" ")
         elif isinstance(node.source, str):
             pieces.append(node.source)
-        elif node.tag in BLOCKS:
+        elif node.tag in UNREAD_TAGS or (visible and node.hides):
+            continue
+        elif node.tag in BLOCK_TAGS:
             pieces.append(" ")
             pending += [None, *node.children[::-1]]
-        elif node.tag not in UNREAD:
+        else:
             pending += node.children[::-1]
     return tidy("".join(pieces))
 
 
-def whole_text(node: Node, reading: Reading, page: Page) -> str:
-    """What the node says before any cutting."""
+def plain_text(node: Node) -> str:
+    """Without its hidden descendants, whether or not it is hidden itself."""
+    return text_of(node.children or [node], visible=True)
+
+
+def attribute_of(node: Node, reading: Reading) -> str | None:
+    return address_attribute(node.attributes, reading.lazy) if reading.lazy else reading.attribute
+
+
+def has_value(node: Node, reading: Reading) -> bool:
+    if reading.path:
+        return bool(_in_json(node, reading.attribute, reading.path))
     if reading.attribute:
-        value = node.attributes.get(reading.attribute, "")
-        return tidy(page.absolute(value) if reading.absolute else value)
+        return bool(node.attributes.get(attribute_of(node, reading) or "", "").strip(BLANKS))
+    return bool(node.text.strip(BLANKS))
+
+
+def whole_texts(node: Node, reading: Reading, page: Page) -> list[str]:
+    """What the node says before any cutting. Only a path into JSON gives other than one text."""
+    if reading.path:
+        return _in_json(node, reading.attribute, reading.path)
+    if reading.attribute:
+        value = node.attributes.get(attribute_of(node, reading) or "", "")
+        return [tidy(page.absolute(value) if reading.absolute else value)]
     if node.tag == TEXT:
-        return text_of([node])
+        return [tidy(node.raw_text)]
     children = node.children
     if reading.line:
         children = next(iter(lines_of(node)[reading.line - 1 :]), [])
-    return text_of(child for child in children if child.tag not in reading.without)
+    kept = (child for child in children if child.tag not in reading.without)
+    return [text_of(kept, visible=reading.visible)]
+
+
+def _in_json(node: Node, attribute: str | None, path: JsonPath) -> list[str]:
+    return follow(data_of(node, attribute, path.variable), path)
 
 
 def lines_of(node: Node) -> list[list[Node]]:
@@ -74,4 +98,9 @@ def cut(text: str, reading: Reading) -> list[str]:
 
 
 def read(node: Node, reading: Reading, page: Page) -> list[str]:
-    return cut(whole_text(node, reading, page), reading)
+    texts = whole_texts(node, reading, page)
+    return (
+        [value for text in texts for value in cut(text, reading)]
+        if reading.cuts
+        else [*filter(None, texts)]
+    )

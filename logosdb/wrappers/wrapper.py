@@ -4,11 +4,12 @@ import json
 
 from pydantic import ValidationError
 
-from logosdb.errors import WrapperError
+from logosdb.errors import WrapperError, warn
 from logosdb.store.cypher.text import quoted
+from logosdb.wrappers.gaps import xpath_gaps, xslt_gaps
 from logosdb.wrappers.paper.cypher import path_to_cypher, string
 from logosdb.wrappers.paper.xpath import path_to_xpath
-from logosdb.wrappers.prose import explain, steps
+from logosdb.wrappers.prose import conversion_steps, explain, steps
 from logosdb.wrappers.xpath import field_xpath, record_xpath, rule_xpaths
 from logosdb_schema.wrapper_format import WRAPPER_FORMAT, Definition
 from logosdb_schema.wrapper_rules import FieldRules
@@ -25,6 +26,8 @@ class Wrapper:
         self.definition = definition
         self.name = definition.name
         self.fields = [field.name for field in definition.fields]
+        self.types = {f.name: f.conversion.type for f in definition.fields if f.conversion}
+        """The type of each field that is no text."""
 
     def __repr__(self) -> str:
         return f"<logosdb.Wrapper {self.name!r}>"
@@ -38,12 +41,20 @@ class Wrapper:
         fields = {field.name: self._field_xpath(field) for field in definition.fields}
         if definition.method == "paper":
             return XPaths(record="/html", fields=fields)
-        return XPaths(record=record_xpath(definition.record, definition.fields), fields=fields)
+        xpaths = XPaths(record=record_xpath(definition.record, definition.fields), fields=fields)
+        if gaps := list(xpath_gaps(definition)):
+            xpaths["gaps"] = gaps
+        return xpaths
 
     def to_xslt(self) -> str:
-        """An XSLT 1.0 stylesheet that gives the records of what `Site.xhtml` returns."""
+        """An XSLT 1.0 stylesheet that gives the records of what `Site.xhtml` returns.
+
+        It warns of what XSLT cannot express, and says so in a comment.
+        """
         from logosdb.wrappers.xslt import stylesheet
 
+        for gap in xslt_gaps(self.definition):
+            warn(gap)
         return stylesheet(self.definition)
 
     def to_cypher(self) -> str:
@@ -64,9 +75,13 @@ class Wrapper:
 
     def _field_xpath(self, field: FieldRules) -> FieldXPath:
         if field.path:
-            return FieldXPath(xpath=path_to_xpath(field.path), then=[])
+            return FieldXPath(
+                xpath=path_to_xpath(field.path), then=conversion_steps(field.conversion)
+            )
         record = self.definition.record
-        each = [steps(rule.reading) for rule in field.rules]
+        counts = self.definition.baseline.fields.get(field.name)
+        hidden = ["leave out its hidden descendants"] if counts and counts.with_hidden_text else []
+        each = [hidden * rule.reading.visible + steps(rule.reading) for rule in field.rules]
         if all(own == each[0] for own in each):
             then = each[0] if each else []
         else:
@@ -74,7 +89,9 @@ class Wrapper:
             then = [
                 f"{step}, if the node is one of {xpath}" for xpath, own in pairs for step in own
             ]
-        return FieldXPath(xpath=field_xpath(field, record), then=then)
+        return FieldXPath(
+            xpath=field_xpath(field, record), then=then + conversion_steps(field.conversion)
+        )
 
 
 def wrapper_row(definition: Definition) -> WrapperRow:

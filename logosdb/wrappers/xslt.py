@@ -1,20 +1,22 @@
-"""From a wrapper to an XSLT 1.0 stylesheet. `reading.py` and `running.py` say the same in Python.
+"""From a wrapper to an XSLT 1.0 stylesheet. `values.py` and `runner.py` say the same in Python.
 
 The result is `<records><record><field name="..."><value>`, with a `value` for each value.
 """
 
+import re
 from collections.abc import Iterator
 from typing import Any, TypeAlias
 
 from lxml import etree
 from lxml.builder import E, ElementMaker  # type: ignore[import-not-found]
 
+from logosdb.dom.visibility import BLOCK_TAGS, UNREAD_TAGS
 from logosdb.dom.xhtml import xml_text
+from logosdb.wrappers.gaps import SPANS, xslt_gaps
 from logosdb.wrappers.literals import literal
 from logosdb.wrappers.pages import ABSOLUTE_PREFIX
 from logosdb.wrappers.paper.xpath import path_to_xpath
-from logosdb.wrappers.values import BLOCKS, UNREAD
-from logosdb.wrappers.xpath import record_xpath, rule_xpaths
+from logosdb.wrappers.xpath import HIDES, record_xpath, rule_xpaths
 from logosdb_schema.wrapper_format import Definition
 from logosdb_schema.wrapper_rules import FieldRules, Reading, RecordRule
 
@@ -23,15 +25,20 @@ _XSL = ElementMaker(namespace=_NAMESPACE, nsmap={"xsl": _NAMESPACE})
 _WIDE_SPACES = "".join(filter(str.isspace, map(chr, range(0x80, 0x3001))))
 _Xml: TypeAlias = Any  # what the builder makes, which has no type stubs
 
+_TEXT_TEMPLATES = f"""
+  <xsl:template mode="{{mode}}" match="{"|".join(sorted(UNREAD_TAGS))}"/>
+  <xsl:template mode="{{mode}}" match="{"|".join(sorted(BLOCK_TAGS))}">
+    <xsl:value-of select="' '"/><xsl:apply-templates mode="{{mode}}"/><xsl:value-of select="' '"/>
+  </xsl:template>
+"""
 _LIBRARY = f"""
 <xsl:stylesheet version="1.0" xmlns:xsl="{_NAMESPACE}">
   <xsl:output method="xml" encoding="UTF-8" indent="yes"/>
   <xsl:variable name="wide-spaces" select="'{_WIDE_SPACES}'"/>
   <xsl:variable name="spaces" select="'{" " * len(_WIDE_SPACES)}'"/>
-  <xsl:template mode="text" match="{"|".join(sorted(UNREAD))}"/>
-  <xsl:template mode="text" match="{"|".join(sorted(BLOCKS))}">
-    <xsl:value-of select="' '"/><xsl:apply-templates mode="text"/><xsl:value-of select="' '"/>
-  </xsl:template>
+  {_TEXT_TEMPLATES.format(mode="text")}
+  {_TEXT_TEMPLATES.format(mode="visible")}
+  <xsl:template mode="visible" priority="1" match="*/*/*[{HIDES}]"/>
   <xsl:template name="after">
     <xsl:param name="text"/><xsl:param name="marker"/>
     <xsl:value-of select="substring-after($text, $marker)"/>
@@ -96,7 +103,12 @@ def stylesheet(definition: Definition) -> str:
         records = record_xpath(definition.record, definition.fields)
         order = _in_order(any(rule.target == "text" for rule in definition.record.rules))
         body = [_XSL("for-each", *order, *_record(fields), select=records)]
+        if definition.record.grid:
+            spanned = f"({records})[../tr/*[@rowspan > 1]]"
+            body.append(_XSL("if", _XSL.message(SPANS), test=spanned))
     sheet.insert(1, _XSL.template(E.records(*body), match="/"))
+    for gap in reversed([*xslt_gaps(definition)]):
+        sheet.insert(0, etree.Comment(" " + re.sub("-(?=-)", "- ", xml_text(gap)) + " "))
     return etree.tostring(sheet, pretty_print=True).decode("ascii")
 
 
@@ -135,6 +147,8 @@ def _named(field: FieldRules, *content: _Xml) -> _Xml:
 
 def _read(reading: Reading, *, itself: bool = False) -> Iterator[_Xml]:
     """The values of the current node."""
+    if reading.path:
+        return
     yield _XSL.variable(_whole_text(reading, itself), name="raw")
     yield _XSL.variable(
         name="text0", select="normalize-space(translate($raw, $wide-spaces, $spaces))"
@@ -151,7 +165,7 @@ def _read(reading: Reading, *, itself: bool = False) -> Iterator[_Xml]:
 
 def _whole_text(reading: Reading, itself: bool) -> _Xml:
     if reading.attribute and reading.absolute:
-        resolved = f"../@{ABSOLUTE_PREFIX}{reading.attribute}"
+        resolved = f"../@*[name()=concat('{ABSOLUTE_PREFIX}', name(current()))]"
         return _XSL("value-of", select=f"{resolved} | self::node()[not({resolved})]")
     if reading.attribute:
         return _XSL("value-of", select=".")
@@ -159,8 +173,9 @@ def _whole_text(reading: Reading, itself: bool) -> _Xml:
     if reading.line:
         children += f"[count(preceding-sibling::br)={reading.line - 1}][not(self::br)]"
     children += "".join(f"[not(self::{tag})]" for tag in reading.without)
+    mode = "visible" if reading.visible else "text"
     return _XSL(
-        "apply-templates", mode="text", select="." if itself else f"self::text() | {children}"
+        "apply-templates", mode=mode, select="." if itself else f"self::text() | {children}"
     )
 
 

@@ -5,9 +5,9 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from logosdb_schema.wrapper_rules import FieldRules, Part, RecordRule
-from logosdb_schema.wrappers import Method, Value
+from logosdb_schema.wrappers import ExampleValue, Method
 
-WRAPPER_FORMAT = 1
+WRAPPER_FORMAT = 2
 ROW_KEYS = ("site", "page", "record")
 
 _Count = Annotated[int, Field(ge=0)]
@@ -20,6 +20,8 @@ class FieldCounts(Part):
     by_first_rule: _Count = 0
     with_digit: _Count = 0
     with_one_number: _Count = 0
+    unconverted: _Count = 0
+    with_hidden_text: _Count = 0
     distinct: _Count = 0
     sample: tuple[int, ...] = ()
     """Checksums of some of its values."""
@@ -34,6 +36,7 @@ class Baseline(Part):
     fields: dict[str, FieldCounts] = Field(default_factory=dict)
     pages: _Count = 0
     matched: _Count = 0
+    pages_with_spans: _Count = 0
     records_of_pages: dict[str, _Count] = Field(default_factory=dict)
     """For some of the pages that matched."""
 
@@ -47,7 +50,7 @@ class Definition(Part):
     site: str
     record: RecordRule = RecordRule()
     fields: tuple[FieldRules, ...] = Field(min_length=1)
-    examples: tuple[dict[str, Value], ...] = ()
+    examples: tuple[dict[str, ExampleValue], ...] = ()
     baseline: Baseline = Baseline()
 
     @model_validator(mode="after")

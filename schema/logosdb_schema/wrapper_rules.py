@@ -105,11 +105,28 @@ def _as_object(condition: Condition) -> dict[str, object]:
     return {key: value for key, value in condition._asdict().items() if value or key == "level"}
 
 
+JsonStep = str | Annotated[int, Field(ge=0)] | tuple[str, str]
+"""A key; a place among the items; or the items in which a key has a value."""
+
+
+class JsonPath(Part):
+    """Into a text that is JSON, or into the JSON that a script assigns to `variable`."""
+
+    variable: _Marker | None = None
+    steps: tuple[JsonStep, ...] = ()
+    every: bool = False
+
+
 class Reading(Part):
     """How a selected node becomes values. The steps apply in the order of these fields."""
 
     attribute: PlainName | None = None
+    lazy: tuple[PlainName, ...] = ()
+    """Attributes that take the place of `src`, where an image has one."""
+    path: JsonPath | None = None
     absolute: bool = False
+    visible: bool = False
+    """Hidden descendants are left out."""
     line: Annotated[int, Field(ge=1)] | None = None
     without: tuple[PlainName, ...] = ()
     after: tuple[_Marker, ...] = ()
@@ -117,6 +134,10 @@ class Reading(Part):
     before_last: _Marker | None = None
     before: _Marker | None = None
     split: _Marker | None = None
+
+    @property
+    def cuts(self) -> bool:
+        return bool(self.after or self.after_last or self.before_last or self.before or self.split)
 
 
 class Rule(Part):
@@ -127,6 +148,8 @@ class Rule(Part):
     side: Side = "inside"
     siblings: Annotated[int, Field(ge=1, le=50)] = 1
     every: bool = False
+    visible: bool = False
+    """Hidden nodes are passed over."""
     reading: Reading = Reading()
 
     @property
@@ -166,12 +189,29 @@ class RecordRule(Part):
     rules: tuple[Rule, ...] = ()
     landmarks: tuple[Rule, ...] = ()
     needed: Annotated[int, Field(ge=0)] = 0
+    grid: bool = False
+    """A table's cell stands in each row and column that it spans."""
 
     @model_validator(mode="after")
     def _looks_inside(self) -> Self:
         if any(rule.side != "inside" for rule in (*self.rules, *self.landmarks)):
             raise ValueError("the rules for records and landmarks have no `side`")
         return self
+
+
+FieldType = Literal["number", "date", "boolean", "url"]
+DecimalMark = Literal[".", ","]
+DateOrder = Literal["DMY", "MDY", "YMD"]
+
+
+class Conversion(Part):
+    """A field's type. Without `decimal` or `order`, only a value that reads one way converts."""
+
+    type: FieldType
+    decimal: DecimalMark | None = None
+    order: DateOrder | None = None
+    languages: tuple[str, ...] = ()
+    """Of the months' names, besides English."""
 
 
 class FieldRules(Part):
@@ -181,6 +221,7 @@ class FieldRules(Part):
     many: bool = False
     rules: tuple[Rule, ...] = ()
     path: ExtractionPath | None = None
+    conversion: Conversion | None = None
 
     @model_validator(mode="after")
     def _rules_suit(self) -> Self:

@@ -1,6 +1,7 @@
 """Wrappers, and the records that they extract."""
 
 from collections.abc import Sequence
+from datetime import date
 from typing import Literal, NotRequired, TypedDict
 
 from logosdb_schema.base import Node, Relationship, described, private
@@ -53,7 +54,12 @@ NODES: tuple[type[Node], ...] = (Wrapper, Record)
 RELATIONSHIPS: tuple[type[Relationship], ...] = (HasRecord,)
 
 Value = str | list[str] | None
-RecordRow = dict[str, Value | int]
+"""As it reads on the page."""
+ExampleValue = str | dict[str, str] | list[str | dict[str, str]] | None
+"""An object has `value` and `xpath`."""
+Scalar = str | int | float | bool | date
+TypedValue = Scalar | Sequence[Scalar] | None
+RecordRow = dict[str, TypedValue]
 """`site`, `page` and `record`, then each field."""
 
 
@@ -76,6 +82,14 @@ class Suggestion(TypedDict):
     reason: str
 
 
+class Unconverted(TypedDict):
+    """How many of a field's values are not of its type, and the first of them."""
+
+    count: int
+    page: str
+    text: str
+
+
 class Report(TypedDict):
     """What a wrapper found on some pages, which are named by their paths."""
 
@@ -85,6 +99,7 @@ class Report(TypedDict):
     unmatched: list[str]
     filled: dict[str, int]
     missing: dict[str, list[str]]
+    unconverted: dict[str, Unconverted]
     drift: list[Drift]
     label_next: list[Suggestion]
     preview: NotRequired[list[RecordRow]]
@@ -98,3 +113,5 @@ class FieldXPath(TypedDict):
 class XPaths(TypedDict):
     record: str
     fields: dict[str, FieldXPath]
+    gaps: NotRequired[list[str]]
+    """What XPath cannot express, if anything."""

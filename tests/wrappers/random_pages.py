@@ -3,8 +3,9 @@
 from hypothesis import strategies as st
 
 _TEXTS = ["Price:", "Price", " 12 ", "a, b", 'it\'s "so"', "\n", "\xa0", "é 3", "<!-- -->", "<br>"]
-_EXTRAS = ['<img src="i.png">', "<script>Price:</script>"]
+_EXTRAS = ['<img src="i.png">', '<img src="data:," data-src="j.png">', "<script>Price:</script>"]
 _ATTRIBUTES = ["", "", ' class="a"', ' class="a  b"', ' class="t_x7Qp2"', ' id="i"', ' href="/x/1"']
+_ATTRIBUTES += [" hidden", ' style="top:0; DISPLAY : none"', ' src="a" data-src="b"']
 
 
 def _element(children):

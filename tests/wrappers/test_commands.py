@@ -197,7 +197,7 @@ def test_another_database_loads_the_json(shop, cli, make_site, tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"logosdb_wrapper": 1', '"logosdb_wrapper": 2', "Upgrade logosdb"),
+        ('"logosdb_wrapper": 2', '"logosdb_wrapper": 3', "Upgrade logosdb"),
         ('"logosdb_wrapper"', '"other"', "is no wrapper in JSON"),
         ('"site": "', r'"site": "\ud800', "is no wrapper in JSON"),
         ('"test": "class"', '"test": "attribute", "name": "a] | //*[b"', "is wrong at"),
@@ -279,3 +279,14 @@ def test_drift_leaves_the_file_and_the_stored_records(shop, cli, make_site, tmp_
             "Nothing was" in cli("extract", "books", "--check", "-o", file, *flags, code=3).stderr
         )
     assert (file.read_text(), cli.json("query", count)) == (good, before)
+
+
+def test_under_keeps_to_a_subtree(cli, make_site):
+    pages = {"index.html": "<a href=a/>A</a> <a href=b/>B</a>"}
+    for folder in "ab":
+        pages[f"{folder}/index.html"] = "<a href=x.html>More</a>"
+        pages[f"{folder}/x.html"] = f"<h1>Item</h1><p class=name>In {folder}</p>"
+    cli("ingest", make_site(pages))
+    cli("learn", "w", "--page", "a/x.html", "--example", "name=In a")
+    assert [row["name"] for row in cli.json("extract", "w")] == ["In a", "In b"]
+    assert [row["name"] for row in cli.json("extract", "w", "--under", "b/", "--store")] == ["In b"]

@@ -102,6 +102,8 @@ _READINGS = [
     Reading(attribute="href", absolute=True),
     Reading(attribute="class"),
     Reading(line=2),
+    Reading(visible=True),
+    Reading(attribute="src", lazy=("data-src",), absolute=True),
     Reading(without=("b",)),
     Reading(after=(":",), before="2"),
     Reading(after_last=" "),
@@ -133,6 +135,7 @@ def random_rule(random, root, *, side="inside", many=False, read=True):
         conditions=tuple(conditions),
         side=side,
         every=every,
+        visible=random.random() < 0.3,
         siblings=random.choice([1, 3]) if every else 1,
         reading=reading,
     )

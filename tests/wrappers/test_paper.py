@@ -111,7 +111,7 @@ def test_xpath_xslt_and_cypher_select_the_same_nodes(db, make_site, htmls, seed)
             places = [list(node.order[1:]) for node in nodes]
             assert sorted(row["position"] for row in rows if row["page"] == page.url) == places
             assert sorted(lxml_places(parsed(xhtml), "/", path_to_xpath(path))) == places
-            texts = [text for node in nodes if (text := text_of([node]))]
+            texts = [text for node in nodes if (text := text_of([node], visible=False))]
             assert xslt_records(wrapper.to_xslt(), xhtml) == [{"it's 0": texts}] * bool(texts)
 
 

@@ -105,6 +105,8 @@ def replace_records(
 
 
 def _row(record: RecordRow, properties: Mapping[str, str]) -> dict[str, object]:
-    values = {name: record[field] for field, name in properties.items() if record[field]}
+    values = {
+        name: record[field] for field, name in properties.items() if record[field] is not None
+    }
     named = {name: values.pop(name, None) for name in ("name", "title")}
     return {"record": record["record"], **named, "others": values}

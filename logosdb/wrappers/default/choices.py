@@ -88,12 +88,13 @@ def _is_one_of_a_row(labeller: Labeller) -> bool:
 def _is_called(labeller: Labeller, field: str) -> bool:
     """Whether a label or a name nearby has a word of the field's own name."""
     wanted = {word.removesuffix("s") for word in words(field) if len(word) > 2}
-    return any(
-        word.removesuffix("s") in wanted
+    names = [
+        c.value
         for c in labeller.pattern.conditions
         if c.level <= 2 and c.test in LABEL_TESTS | NAME_TESTS and not c.negated
-        for word in words(c.value)
-    )
+    ]
+    names += map(str, path.steps) if (path := labeller.pattern.form.reading.path) else ()
+    return any(word.removesuffix("s") in wanted for name in names for word in words(name))
 
 
 def _is_first_paragraph(labeller: Labeller, container: Node) -> bool:

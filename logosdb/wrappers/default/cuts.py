@@ -46,7 +46,8 @@ def learn_cut(
 
 
 def uncut(reading: Reading) -> Reading:
-    return Reading(**reading.model_dump(include={"attribute", "absolute", "line", "without"}))
+    markers = dict.fromkeys(("after_last", "before_last", "before", "split"))
+    return reading.model_copy(update={"after": (), **markers})
 
 
 def shared_start(texts: Sequence[str]) -> str:

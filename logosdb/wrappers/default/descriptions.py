@@ -12,7 +12,7 @@ from logosdb.wrappers.conditions import alike, image_before
 from logosdb.wrappers.default.names import class_strength, stable_prefix
 from logosdb.wrappers.literals import is_plain_name
 from logosdb.wrappers.nodes import TEXT, Node
-from logosdb_schema.wrapper_rules import Condition
+from logosdb_schema.wrapper_rules import Condition, Reading
 
 Description = dict[Condition, float]
 """Conditions with their strength: about 3 for what names a field, and 0.5 for what places it."""
@@ -40,6 +40,7 @@ _NAMING_ATTRIBUTES = {
 _URL_START = re.compile(r"(?:[a-z]+:)?(?://[^/]*)?[./]*[A-Za-z_.-]*[/?:]?")
 _LAST_WORD = re.compile(r"(?<=[a-z_-])([_-][a-z]|[A-Z])[a-z]{3,}$")
 _INLINE_LABEL = re.compile(r"[^:：]{2,40}[:：](?!//)(?<!\d:(?=\d))")  # not a URL or a time
+_LAZY_CLASS = re.compile("lazy|lozad|eager|loaded", re.IGNORECASE)
 _STEM = re.compile(r"[^\W\d_]{2}[^\d:：(]*")
 _TOKEN = re.compile(r"[^\W\d_]{2,}|[^\w\s]")
 
@@ -80,6 +81,22 @@ def without_data(description: Description, data: Container[str]) -> Description:
     values = [c.value for c in worded if c.value in data]
     false = {c for c in worded if any(value.startswith(c.value) for value in values)}
     return {c: strength for c, strength in description.items() if c not in false}
+
+
+def without_own_value(description: Description, reading: Reading) -> Description:
+    """Without what only repeats the value, or says how this one image or script was delivered."""
+
+    def is_telling(c: Condition) -> bool:
+        if reading.path and not reading.attribute:
+            return c.level == 0 and (c.test == "tag" or c.name in ("type", "id"))
+        if c.test == "attribute" and not c.level and c.name == reading.attribute:
+            return False
+        if reading.lazy and c.test in NAME_TESTS:
+            is_of_loading = c.name in ("src", "srcset", "loading", *reading.lazy)
+            return not (is_of_loading and not c.level) and not _LAZY_CLASS.search(c.value)
+        return True
+
+    return {c: strength for c, strength in description.items() if is_telling(c)}
 
 
 def likeness(one: Description, other: Description) -> float:

@@ -16,7 +16,7 @@ from logosdb.wrappers.default.trims import trimmed
 from logosdb.wrappers.occurrences import PageIndex, fold
 from logosdb.wrappers.pages import Page
 from logosdb.wrappers.peers import spread_out
-from logosdb.wrappers.values import whole_text
+from logosdb.wrappers.values import whole_texts
 from logosdb_schema.wrapper_rules import FieldRules, Reading, Side
 
 SURE = 0.7
@@ -143,6 +143,7 @@ class FieldLearner:
                 for part in scope.parts(side)
                 for occurrence in (index.other(value) if thorough else index.whole(value))
                 if part.holds(occurrence.node) and any(scope.nearest_first(side, [occurrence.node]))
+                if not (path := occurrence.reading.path) or path.every == self._many
             ]
             self._placed[wanted, thorough] = (
                 self._placements(wanted, False) + found if thorough else found
@@ -194,7 +195,7 @@ def _common_cuts(pattern: Pattern, trial: Sequence[Sample]) -> Reading:
     reading = uncut(pattern.form.reading)
     whole = replace(pattern, form=pattern.form._replace(reading=reading))
     found = Labeller(whole, pattern.samples()).label(trial)
-    texts = [whole_text(spots[0].node, reading, s.page) for s, (_, spots) in found.items()]
+    texts = [t for s, (_, at) in found.items() for t in whole_texts(at[0].node, reading, s.page)]
     return pattern.learn_reading(texts) or pattern.form.reading
 
 

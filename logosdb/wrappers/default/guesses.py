@@ -95,6 +95,7 @@ def _places(index: PageIndex, value: str) -> dict[Node, float]:
         ):
             off_stage = any(map(is_aside, node.line))
             doubt = 0.5 * (not occurrence.whole) + 0.3 * bool(occurrence.reading.attribute)
+            doubt += 0.6 if occurrence.reading.path else 0.2 * node.is_hidden
             places.setdefault(node, doubt + 0.2 * off_stage)
     return {n: doubt for n, doubt in places.items() if not _wraps_one_of(n, places)}
 

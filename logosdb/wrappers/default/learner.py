@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from logosdb.wrappers.default.fields import SURE, FieldLearner
 from logosdb.wrappers.default.landmarks import Landmarks
 from logosdb.wrappers.default.lists import ListLearner
-from logosdb.wrappers.default.record_nodes import locate
+from logosdb.wrappers.default.record_nodes import Located
 from logosdb.wrappers.default.samples import Sample
 from logosdb.wrappers.examples import Example, field_names, is_many_valued
 from logosdb.wrappers.matcher import Scope
@@ -45,7 +45,9 @@ def learn_pages(
         field.place(samples)
     placed = [spot for field in fields for spot in field.placed()]
     fullest = max(pages, key=lambda page: sum(spot.sample.page is page for spot in placed))
-    landmarks = Landmarks(pages, [spot.node for spot in placed if spot.sample.page is fullest])
+    nodes = [spot.node for spot in placed if spot.sample.page is fullest]
+    # Where a script stands says little of a page's kind.
+    landmarks = Landmarks(pages, [node for node in nodes if node.tag != "script"] or nodes)
     own = [sample for sample in samples if _is_own(sample, landmarks, fields)]
     foreign = [sample.page for sample in samples if sample not in own]
     if foreign:
@@ -94,12 +96,12 @@ def _lacks_numbers(sample: Sample, fields: Sequence[FieldLearner]) -> bool:
 
 def learn_lists(
     examples: Sequence[Example],
+    located: Located,
     indexes: Mapping[str, PageIndex],
     others: Iterable[Page],
     empty: Sequence[Page] = (),
 ) -> Learned:
     """For pages that list records. The `empty` ones are known to hold none."""
-    located = locate(examples, indexes)
     nodes = located.records
     lists = ListLearner(
         list(nodes.values()), located.spread, [indexes[e.page].page.url for e in examples]

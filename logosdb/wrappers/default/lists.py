@@ -38,6 +38,7 @@ class ListLearner:
         self._records = records
         self._spread = spread
         self._has_rejected = False
+        self._visible = not any(node.is_hidden for node in records)
         self._shapes = [shape(node) for node in self._records]
         self._kinds = frozenset.intersection(*(kinds(node) for node in self._records))
         self._known = {name for node in self._records for n in node.line for name in n.classes}
@@ -46,7 +47,7 @@ class ListLearner:
     def peers(self, page: Page) -> list[Node]:
         """The page's nodes that stand where the examples stand, and are built like them."""
         tags = {node.tag for node in self._records}
-        found = [node for tag in sorted(tags) for node in _with_tag(page, tag)]
+        found = [node for tag in sorted(tags) for node in _with_tag(page, tag, self._visible)]
         closeness = {
             node: max(_closeness(node, record) for record in self._records) for node in found
         }
@@ -136,7 +137,7 @@ class ListLearner:
 
     def _rule(self, group: list[Spot], is_stray: Callable[[Node], bool]) -> Rule:
         conditions = self._shared(group)
-        form = Form(group[0].target, "inside", Reading(), every=True)
+        form = Form(group[0].target, "inside", Reading(), every=True, visible=self._visible)
         essential = _essential(conditions)
         matcher = Matcher(form.rule(essential), blank=True)
         strays = [
@@ -182,8 +183,8 @@ def _spot(page: Page, node: Node) -> Spot:
     return Spot(Sample(page, Scope(page.root)), node, "inside")
 
 
-def _with_tag(page: Page, tag: str) -> Iterator[Node]:
-    form = Form("text" if tag == TEXT else "element", "inside", Reading(), every=True)
+def _with_tag(page: Page, tag: str, visible: bool) -> Iterator[Node]:
+    form = Form("text" if tag == TEXT else "element", "inside", Reading(), True, visible=visible)
     conditions = [] if tag == TEXT else [Condition(0, "tag", tag)]
     return Matcher(form.rule(conditions), blank=tag != TEXT).matches(Scope(page.root))
 

@@ -12,12 +12,13 @@ from logosdb.wrappers.default.descriptions import (
     generalize,
     likeness,
     without_data,
+    without_own_value,
 )
 from logosdb.wrappers.default.names import is_aside
 from logosdb.wrappers.default.samples import Form, Sample, Spot, spots
 from logosdb.wrappers.nodes import TEXT, lazy
 from logosdb.wrappers.occurrences import Occurrence, fold
-from logosdb.wrappers.values import whole_text
+from logosdb.wrappers.values import whole_texts
 from logosdb_schema.wrapper_rules import Reading
 
 _LEAST_LIKENESS = 0.35
@@ -37,6 +38,7 @@ class Placement:
     @lazy
     def description(self) -> Description:
         found = without_data(self.spot.describe(), self.spot.sample.data)
+        found = without_own_value(found, self.occurrence.reading)
         if self.spot.side != "above":
             return found
         # The examples may all be under one heading, whose place and words others do not share.
@@ -47,7 +49,7 @@ class Placement:
     def kind(self) -> tuple[object, ...]:
         """Placements of one kind can share a rule."""
         reading = self.occurrence.reading
-        return self.spot.target, self.spot.side, reading.attribute, reading.line
+        return self.spot.target, self.spot.side, reading.attribute, reading.line, reading.path
 
     @lazy
     def merit(self) -> float:
@@ -60,9 +62,10 @@ class Placement:
         )
         return (
             -0.6 * (not whole)
-            - 0.35 * bool(reading.attribute)
+            - (0.7 if reading.path else 0.35 * bool(reading.attribute))
+            - 0.3 * (not reading.attribute and not reading.path and node.is_hidden)
             - 0.15 * bool(reading.line or reading.without)
-            - 0.3 * any(map(is_aside, node.line[:6]))
+            - 0.3 * (not reading.path and any(map(is_aside, node.line[:6])))
             - 0.3 * only_child
             - 0.04 * wraps
             - 0.08 * (node.tag in _EMPHASIS and not node.classes)
@@ -117,12 +120,20 @@ class Pattern:
         readings = [member.occurrence.reading for member in self.members]
         without = tuple(sorted({tag for reading in readings for tag in reading.without}))
         absolute = any(reading.absolute for reading in readings)
-        reading = readings[0].model_copy(update={"without": without, "absolute": absolute})
-        values: dict[Spot, list[str]] = {}
+        joint = {
+            "without": without,
+            "absolute": absolute,
+            "lazy": tuple(dict.fromkeys(name for reading in readings for name in reading.lazy)),
+            "visible": all(reading.visible for reading in readings),
+        }
+        reading = readings[0].model_copy(update=joint)
+        values: dict[tuple[Spot, str], list[str]] = {}
         for member in self.members:
-            values.setdefault(member.spot, []).append(member.occurrence.value)
-        pairs = [(whole_text(s.node, reading, s.sample.page), found) for s, found in values.items()]
-        return learn_cut(reading, pairs, others)
+            spot, value = member.spot, member.occurrence.value
+            texts = whole_texts(spot.node, reading, spot.sample.page)
+            text = value if value in texts else next((t for t in texts if value in t), texts[0])
+            values.setdefault((spot, text), []).append(value)
+        return learn_cut(reading, [(text, found) for (_, text), found in values.items()], others)
 
     def strays(self, sample: Sample) -> Iterator[Spot]:
         """The nodes that meet every condition, and yet give what the example does not say."""
@@ -186,7 +197,8 @@ def _pattern(members: list[Placement], conditions: Description, many: bool) -> P
     tops = {(member.spot.sample, member.spot.top) for member in members}
     siblings = max(sum(sample is other for other, _ in tops) for sample, _ in tops)
     every = many and spot.side != "above"
-    pattern.form = Form(spot.target, spot.side, reading, every, siblings)
+    visible = reading.visible and not any(member.spot.node.is_hidden for member in members)
+    pattern.form = Form(spot.target, spot.side, reading, every, siblings, visible)
     return pattern
 
 

@@ -21,6 +21,10 @@ class Located:
     spread: bool
     shared_fields: frozenset[str]
 
+    @property
+    def are_rows(self) -> bool:
+        return not self.spread and all(node.tag == "tr" for node in self.records.values())
+
 
 def locate(examples: Sequence[Example], indexes: Mapping[str, PageIndex]) -> Located:
     examples = sorted(examples, key=lambda example: -sum(map(bool, example.values.values())))

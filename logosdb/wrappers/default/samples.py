@@ -31,6 +31,7 @@ class Form(NamedTuple):
     reading: Reading
     every: bool = False
     siblings: int = 1
+    visible: bool = False
 
     def rule(self, conditions: Iterable[Condition]) -> Rule:
         return Rule.model_construct(
@@ -39,6 +40,7 @@ class Form(NamedTuple):
             side=self.side,
             siblings=self.siblings if self.every else 1,
             every=self.every,
+            visible=self.visible,
             reading=self.reading,
         )
 

@@ -5,12 +5,12 @@ A search term in bold belongs to the value. A badge, a note or a second price do
 
 from collections.abc import Mapping, Sequence
 
+from logosdb.dom.visibility import UNREAD_TAGS
 from logosdb.wrappers.default.names import words
 from logosdb.wrappers.default.patterns import Pattern, spelling_of
 from logosdb.wrappers.default.samples import Sample, Spot
 from logosdb.wrappers.nodes import TEXT, Node
-from logosdb.wrappers.occurrences import PLAIN
-from logosdb.wrappers.values import UNREAD, text_of
+from logosdb.wrappers.values import PLAIN, plain_text
 
 _LONGEST_PHRASE = 120
 _FORMATTING_TAGS = "a abbr b br cite code em font i mark nobr q span strong sub sup u wbr"
@@ -52,9 +52,9 @@ def _values_in(spot: Spot, rigid: set[str], expected: set[_Kind], many: bool) ->
     """None where the node is a value as it is."""
     node = spot.node
     texts = _texts(node)
-    if len(texts) < 2 or spelling_of(text_of([node])) in rigid:
+    if len(texts) < 2 or spelling_of(plain_text(node)) in rigid:
         return None
-    if fitting := [text for text in texts if spelling_of(text_of([text])) in rigid]:
+    if fitting := [text for text in texts if spelling_of(plain_text(text)) in rigid]:
         return fitting if many or len(fitting) == 1 else []
     own = [text for text in texts if text.parent is node]
     added = [child for child in node.children if child.tag != TEXT and _kind(child) not in expected]
@@ -70,7 +70,8 @@ def _values_in(spot: Spot, rigid: set[str], expected: set[_Kind], many: bool) ->
 
 def _texts(node: Node) -> list[Node]:
     texts = node.by_tag.get(TEXT, [])
-    return [text for text in texts if text.text.strip() and text.line[1].tag not in UNREAD]
+    read = (text for text in texts if text.text.strip() and text.line[1].tag not in UNREAD_TAGS)
+    return [text for text in read if text.is_hidden == node.is_hidden]
 
 
 def _kind(node: Node) -> _Kind:

@@ -6,9 +6,10 @@ from typing import NamedTuple
 from logosdb.errors import WrapperError
 from logosdb.wrappers.examples import Example, field_names, is_many_valued
 from logosdb.wrappers.nodes import Node
-from logosdb.wrappers.occurrences import PLAIN, PageIndex
+from logosdb.wrappers.occurrences import PageIndex
 from logosdb.wrappers.paper.generalization import bounded_path, learn
-from logosdb_schema.wrapper_rules import MAX_LEVEL, FieldRules
+from logosdb.wrappers.values import PLAIN
+from logosdb_schema.wrapper_rules import MAX_LEVEL, FieldRules, Reading
 
 
 class Bounds(NamedTuple):
@@ -41,7 +42,7 @@ def learn_paths(
 def _node(index: PageIndex, example: Example, value: str) -> Node:
     """The deepest node with exactly this text; the first, if there are several."""
     for occurrence in index.whole(value):
-        if occurrence.reading == PLAIN:
+        if occurrence.reading in (PLAIN, Reading()):
             return occurrence.node
     raise WrapperError(
         f"On {example.page}, {value!r} is an attribute or a part of a text, and the paper's method"

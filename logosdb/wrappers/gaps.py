@@ -1,0 +1,28 @@
+"""What a wrapper does that its XPath or XSLT cannot."""
+
+from collections.abc import Iterator
+
+from logosdb_schema.wrapper_format import Definition
+
+SPANS = (
+    "The export does not copy a cell with rowspan or colspan into the rows and columns that it"
+    " covers, as `extract` does. In such a table its columns are wrong."
+)
+
+
+def xpath_gaps(definition: Definition) -> Iterator[str]:
+    """Beyond the steps that are listed for each field."""
+    if definition.baseline.pages_with_spans:
+        yield SPANS
+
+
+def xslt_gaps(definition: Definition) -> Iterator[str]:
+    yield from xpath_gaps(definition)
+    for field in definition.fields:
+        if any(rule.reading.path for rule in field.rules):
+            yield f"XSLT 1.0 cannot parse JSON, so the stylesheet cannot give {field.name!r}."
+        if field.conversion:
+            yield (
+                f"XSLT 1.0 cannot convert {field.name!r} to the type {field.conversion.type}."
+                " The stylesheet gives its text."
+            )
