@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, Self, Unpack
+from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 
 from logosdb import operations
 from logosdb.operations.context import Context, Names
@@ -182,11 +182,23 @@ class Database:
         """`Site.export` for `sites`, or for all, as one file."""
         operations.export.export(self._context, sites, target, options)
 
+    def export_result(self, result: QueryResult, target: Target, format: str | None = None) -> None:
+        """Write the nodes and relationships that a query returned, as `graphml` or `gexf`."""
+        operations.export.export_result(result, target, format)
+
     def to_networkx(
-        self, sites: Names | None = None, *, types: Names = (), merge: bool = False
+        self,
+        sites: Names | None = None,
+        *,
+        types: Names = (),
+        merge: bool = False,
+        content: bool = False,
+        by: Literal["page", "site", "host"] = "page",
     ) -> nx.DiGraph[str]:
         """`Site.to_networkx` for `sites`, or for all. A link from one to another joins the two."""
-        return operations.export.to_networkx(self._context, sites, types, merge)
+        return operations.export.to_networkx(
+            self._context, sites, {"types": types, "merge": merge, "content": content, "by": by}
+        )
 
     def copy(self, target: AnyPath) -> CopySummary:
         """Copy the whole database to a file or a Neo4j that holds none, whole or not at all."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING, Literal, Unpack
 
 from logosdb import operations
 from logosdb.errors import LogosError
@@ -175,12 +175,22 @@ class Site:
         """
         operations.export.export(self._context, self.name, target, options)
 
-    def to_networkx(self, *, types: Names = (), merge: bool = False) -> nx.DiGraph[str]:
+    def to_networkx(
+        self,
+        *,
+        types: Names = (),
+        merge: bool = False,
+        content: bool = False,
+        by: Literal["page", "site", "host"] = "page",
+    ) -> nx.DiGraph[str]:
         """A `MultiDiGraph`: a node for each page and link target, and an edge for each link.
 
         `types` keeps only such links. `merge` gives a `DiGraph`, whose edges have a `weight`.
+        `content` keeps the links in pages' own content. `by` makes sites or hosts the nodes.
         """
-        return operations.export.to_networkx(self._context, self.name, types, merge)
+        return operations.export.to_networkx(
+            self._context, self.name, {"types": types, "merge": merge, "content": content, "by": by}
+        )
 
     def build(
         self, folder: str | os.PathLike[str], **options: Unpack[BuildOptions]

@@ -19,7 +19,7 @@ commands = typer.Typer()
 @commands.command()
 def compare(
     sites: Annotated[
-        list[str] | None, typer.Argument(metavar="SITE", help="Default: all sites.")
+        list[str] | None, typer.Argument(metavar="SITE", help="Or a series. Default: all sites.")
     ] = None,
     db: Db = None,
     on: Annotated[

@@ -1,6 +1,7 @@
 """Commands that give the graph itself: `query`, `export` and `copy`."""
 
 import json
+import re
 import sys
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -16,6 +17,8 @@ from logosdb_cli.report_commands import ONLY_TYPES, LinkType
 from logosdb_cli.terminal import counted, harmless, tell
 
 commands = typer.Typer()
+
+_GRAPH_FILE = re.compile(r"\.(graphml|gexf)(\.gz)?$", re.IGNORECASE)
 
 
 @commands.command()
@@ -39,7 +42,7 @@ def query(
     output: Output = None,
     site: Annotated[list[str] | None, typer.Option("--site", hidden=True)] = None,
 ) -> None:
-    """Run a Cypher query."""
+    """Run a Cypher query. -o FILE.graphml or .gexf writes the nodes and relationships returned."""
     if site:
         raise typer.BadParameter(
             "a query covers all sites. Keep to one with (p:Page {site: 'NAME'}).",
@@ -51,7 +54,10 @@ def query(
     with database(db) as opened:
         text = _decoded(sys.stdin.buffer.read()) if cypher == "-" else cypher
         result = opened.query(text, parameters, write=write, timeout=timeout)
-        print_rows(result, result.columns, format, output)
+        if not format and output and _GRAPH_FILE.search(output.name):
+            opened.export_result(result, output)
+        else:
+            print_rows(result, result.columns, format, output)
         if write:
             changes = [_change(*each) for each in result.changes.items()]
             tell(f"Done: {', '.join(changes)}." if changes else "Done.")
@@ -76,8 +82,8 @@ def export(
     db: Db = None,
     site: Sites = None,
     format: Annotated[
-        Literal["gxl", "graphml", "gexf", "csv"] | None,
-        typer.Option(help="Default: gxl, or what the suffix of -o says."),
+        Literal["gxl", "graphml", "gexf", "csv", "parquet", "xlsx"] | None,
+        typer.Option(help="Default: what the suffix of -o says, else gxl; with --by, csv."),
     ] = None,
     dom: Annotated[bool, typer.Option("--dom", help="GXL: add each page's DOM subgraph.")] = False,
     types: Annotated[
@@ -87,9 +93,16 @@ def export(
     merge: Annotated[
         bool, typer.Option("--merge", help="One edge with a weight for parallel links.")
     ] = False,
+    content: Annotated[
+        bool, typer.Option("--content", help="Only the links in pages' own content.")
+    ] = False,
+    by: Annotated[
+        Literal["page", "site", "host"] | None,
+        typer.Option(help="What the nodes are. Default: page."),
+    ] = None,
     table: Annotated[
         Literal["pages", "links"] | None,
-        typer.Option(help="CSV: which table. Default: links, or both where -o is a folder."),
+        typer.Option(help="The nodes or the edges. Default: links; in a folder or workbook, both."),
     ] = None,
     schema: Annotated[
         bool, typer.Option("--schema", help="Write the GXL schema graph, and no site.")
@@ -101,12 +114,14 @@ def export(
         ),
     ] = None,
 ) -> None:
-    """Write sites as GXL hypergraphs, GraphML, GEXF or CSV tables."""
+    """Write sites as GXL hypergraphs, GraphML, GEXF or tables."""
     from logosdb.formats.export import ExportOptions, checked_options
 
     output = None if str(output) in ("-", "/dev/stdout") else output
     kinds = [kind.value for kind in types or []]
-    options = ExportOptions(format=format, dom=dom, types=kinds, merge=merge, table=table)
+    options = ExportOptions(
+        format=format, dom=dom, types=kinds, merge=merge, content=content, by=by, table=table
+    )
     try:
         chosen, _ = checked_options(output, options)
     except LogosError as error:
@@ -114,6 +129,8 @@ def export(
     is_packed = output is not None and output.suffix.lower() == ".gz"
     if schema and (site or dom or is_packed or chosen != "gxl"):
         raise typer.BadParameter("it is one plain GXL file. Give only -o.", param_hint="--schema")
+    if chosen in ("parquet", "xlsx") and output is None and sys.stdout.isatty():
+        raise typer.BadParameter(f"{chosen} is not for a terminal. Add -o.", param_hint="--format")
     with database(db) as opened:
         if schema:
             from logosdb.formats.gxl.schema import schema_graph

@@ -19,6 +19,7 @@ from logosdb.sources.mirror import MirrorSite
 from logosdb.spool import Spool
 from logosdb.store.copies.rows import NewLink, NewLoad, NewPage, NewUrl, Target
 from logosdb.store.graph.sites import as_text
+from logosdb.store.users_work.reader import UsersWork
 from logosdb_schema.rows import IngestSummary
 
 
@@ -64,6 +65,8 @@ class NewSites:
     spool: Spool
     progress: Progress
     sites: list[NewSite] = field(default_factory=list)
+    users_work: list[UsersWork] = field(default_factory=list)
+    """What each GXL file has of it."""
     summary: IngestSummary = field(
         default_factory=lambda: IngestSummary(sites=[], sources=[], warnings=[])
     )
@@ -122,10 +125,11 @@ class NewSites:
         """The options overrule a file. Another root or kernel means deriving anew."""
         from logosdb.formats.gxl.reader import read_gxl
 
-        store, found = self.names.store, []
+        store, found, files = self.names.store, [], []
         for path in sources.graphs:
             settings = sources.settings(store, "gxl", as_text(str(path.resolve())))
             file = read_gxl(path, self.spool, settings.of_source().keys, self.progress)
+            files.append(file)
             found += [(site, settings) for site in file.sites]
             self.summary["sources"].append(file.summary())
             self.summary["warnings"] += file.warnings
@@ -151,6 +155,7 @@ class NewSites:
                     *(settings, site, root, kernel),
                 )
             )
+        self.users_work += (file.users_work() for file in files)
 
     def _root(self, name: str, graph: Graph, usual: int | None, settings: Settings) -> int | None:
         """What `--root` names, now or before; else the usual one."""

@@ -27,7 +27,8 @@ def compare(
     def profiles(finder: PageFinder) -> list[Profile]:
         return _profiles(context, finder, on, tops, level)
 
-    names = context.site_names(sites) if sites is None else list(dict.fromkeys(listed(sites)))
+    given = [None] if sites is None else listed(sites)  # in their order, and a series in its own
+    names = list(dict.fromkeys(name for each in given for name in context.site_names(each)))
     found: list[Profile] = []
     for name in reported(context.progress, "Reading sites", names, len(names)):
         found += context.read(name, profiles)

@@ -6,10 +6,9 @@ import os
 from contextlib import closing
 from typing import TYPE_CHECKING
 
-from logosdb.formats.export import ExportOptions, Target, export_sites
-from logosdb.formats.flat import LinkChoice
+from logosdb.formats.export import ExportOptions, Target, export_sites, link_choice, write_result
 from logosdb.operations.context import Context, Names
-from logosdb.store.graph.links import link_types
+from logosdb.store.query.run import QueryResult
 from logosdb.store.store import Store
 from logosdb_schema.rows import CopySummary
 
@@ -24,14 +23,16 @@ def export(context: Context, sites: Names | None, target: Target, options: Expor
     )
 
 
-def to_networkx(
-    context: Context, sites: Names | None, types: Names, merge: bool
-) -> nx.DiGraph[str]:
+def export_result(result: QueryResult, target: Target, format: str | None) -> None:
+    write_result(result, target, format)
+
+
+def to_networkx(context: Context, sites: Names | None, options: ExportOptions) -> nx.DiGraph[str]:
     from logosdb.formats.networkx_graph import to_networkx
 
-    names, choice = context.site_names(sites), LinkChoice(link_types(types), merge)
+    names, choice = context.site_names(sites), link_choice(options)
     return context.store.read(
-        lambda: to_networkx(context.run, [*map(context.site, names)], choice), names
+        lambda: to_networkx(context.store, [*map(context.site, names)], choice), names
     )
 
 

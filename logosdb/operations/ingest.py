@@ -35,6 +35,7 @@ from logosdb.store.graph.rules import write_rules
 from logosdb.store.graph.segments import write_content
 from logosdb.store.graph.sites import read_stats
 from logosdb.store.graph.subgraphs import write_subgraphs
+from logosdb.store.users_work.writer import restore
 from logosdb_schema.hypertext import Page, Site
 from logosdb_schema.rows import IngestSummary, SiteSummary
 
@@ -96,6 +97,8 @@ def _store_all(context: Context, new: NewSites) -> None:
     context.store.engine.expect_nodes(nodes)
     with context.store.writing(create=True):
         stored = [_store(context, new, site, with_dom) for site, with_dom in sites]
+        for work in new.users_work:
+            restore(context.store, work)
         notes = repeat_on_corpus(context, [site.name for site in new.sites])
     forget(context, [site.name for site in new.sites])
     for summary in stored:

@@ -93,7 +93,9 @@ def test_csv_is_two_tables(corpus, cli, tmp_path):
     assert cli("export", "--format", "csv").stdout == links
     assert cli("export", "--format", "csv", "--table", "pages").stdout == pages
     rows = {row["id"]: row for row in csv.DictReader(io.StringIO(pages))}
-    assert (len(rows), rows[HOME]["title"], rows[HOME]["level"]) == (4, "'" + TITLE, "0")
+    assert (len(rows), rows[HOME]["title"], rows[HOME]["level"]) == (6, "'" + TITLE, "0")
+    assert {row["target"] for row in csv.DictReader(io.StringIO(links))} <= rows.keys()
+    assert rows["https://b.example/gone.html"]["kind"] == "broken"
     between = [
         (row["source"], row["target"], row["site"], row["target_site"])
         for row in csv.DictReader(io.StringIO(links))

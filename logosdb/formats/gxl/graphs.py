@@ -9,11 +9,13 @@ from xml.etree.ElementTree import Element
 from logosdb.formats.gxl.content_reader import read_content, read_rule, read_segments
 from logosdb.formats.gxl.joins import JoinTables, Place, WrittenLink
 from logosdb.formats.gxl.parser import GxlError
+from logosdb.formats.gxl.users_work import read_added
 from logosdb.formats.gxl.values import Attributes, name_of, type_name
 from logosdb.skips import Skips
 from logosdb.spool import Spool
 from logosdb.store.engine import Row
 from logosdb.store.graph.details import Reasons
+from logosdb.store.users_work.reader import Holder
 from logosdb.urls import host_of, is_web, resolve, without_credentials, without_fragment
 from logosdb_schema.gxl import LOADS
 from logosdb_schema.hypertext import FRAME_TAGS, LINK_TYPES, Page, Region, Url, UrlState
@@ -48,6 +50,7 @@ class WrittenNode:
     """Its place in the spool."""
     parent: tuple[str, int] | None = None
     """Its id, and the order among its children, where the kernel link does not tell them."""
+    added: Holder | None = None
 
 
 class WrittenGraph:
@@ -106,6 +109,8 @@ class WrittenGraph:
             else:
                 node = WrittenNode(own, uri or "", "page" * (kind == "page"), {})
                 self._add_page(node, part, attributes)
+            if attributes.has("Labels") or attributes.has("Properties"):
+                node.added = read_added(attributes)
             self.nodes.append(node)
 
     def _add_page(self, node: WrittenNode, part: Element, attributes: Attributes) -> None:
@@ -154,6 +159,9 @@ class WrittenGraph:
                 attributes.text("Fragment"),
                 attributes.text("Via"),
                 bool(attributes.typed("Nofollow", bool, "a bool")),
+                self.spool.put(read_added(attributes).properties)
+                if attributes.has("Properties")
+                else None,
             )
             for ends in _ends(part):
                 self.tables.add_link(WrittenLink._make((name_of(part), *ends, *rest)))

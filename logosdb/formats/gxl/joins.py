@@ -38,6 +38,8 @@ class WrittenLink(NamedTuple):
     fragment: str | None
     via: str | None
     nofollow: bool
+    added: int | None
+    """The place in the spool of the properties that a user gave it."""
 
 
 class JoinedLink(NamedTuple):
@@ -59,6 +61,7 @@ class JoinedLink(NamedTuple):
     """The id of its target anchor."""
     missing_anchor: str | None
     """An id that it gives an anchor, and that no node has."""
+    added: int | None
 
 
 _TABLES = f"""
@@ -76,7 +79,7 @@ _JOINED = """
            l.type, l.is_frame, l.region, l.via, l.nofollow, a.tag, a.href, a.text,
            coalesce(b.fragment, l.fragment), CASE WHEN b.is_anchor THEN b.id END,
            coalesce(CASE WHEN a.id IS NULL THEN l.start END,
-                    CASE WHEN b.id IS NULL THEN l."end" END)
+                    CASE WHEN b.id IS NULL THEN l."end" END), l.added
     FROM links l
     LEFT JOIN places s ON s.id = l.source LEFT JOIN places a ON a.id = l.start
     LEFT JOIN places t ON t.id = l.target LEFT JOIN places b ON b.id = l."end"
@@ -106,7 +109,7 @@ class JoinTables:
                 raise GxlError(f"two nodes have the id {place.id[:60]!r}. Rename one") from None
 
     def add_link(self, link: WrittenLink) -> None:
-        self._db.execute("INSERT INTO links VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", link)
+        self._db.execute(f"INSERT INTO links VALUES ({', '.join('?' * len(link))})", link)
 
     def links(self) -> Iterator[JoinedLink]:
         """By their sources, and for each in their order."""

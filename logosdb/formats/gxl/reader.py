@@ -11,11 +11,13 @@ from logosdb.formats.gxl.graphs import WrittenGraph
 from logosdb.formats.gxl.joins import JoinTables
 from logosdb.formats.gxl.parser import GxlError, read_parts
 from logosdb.formats.gxl.sites import GxlSite
+from logosdb.formats.gxl.users_work import ROLE, WrittenWork
 from logosdb.formats.gxl.values import name_of
 from logosdb.progress import Progress
 from logosdb.skips import Skips
 from logosdb.spool import Spool
 from logosdb.store.graph.sites import MAX_SITE_NAME, as_text
+from logosdb.store.users_work.reader import Holder, UsersWork
 from logosdb.urls import UrlKeys
 from logosdb_schema.rows import SourceSummary
 
@@ -28,6 +30,21 @@ class GxlFile:
     sites: list[GxlSite] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     skipped: Skips = field(default_factory=Skips)
+    work: WrittenWork = field(default_factory=WrittenWork)
+    written_names: list[str] = field(default_factory=list)
+    """Of the sites, which an ingest may rename."""
+
+    def users_work(self) -> UsersWork:
+        names = zip(self.written_names, self.sites, strict=True)
+        return self.work.stored_as({written: site.name for written, site in names})
+
+    def add_site(self, site: GxlSite) -> None:
+        self.sites.append(site)
+        self.written_names.append(site.name)
+        site.add_work_to(self.work)
+
+    def holder(self, node_id: str) -> Holder | None:
+        return next(filter(None, (site.holder(node_id) for site in self.sites)), None)
 
     def summary(self) -> SourceSummary:
         pages = sum(len(site.nodes) for site in self.sites)
@@ -45,6 +62,9 @@ def read_gxl(path: Path, spool: Spool, keys: UrlKeys, progress: Progress) -> Gxl
     tables = JoinTables()
     try:
         for element, part in read_parts(path, progress):
+            if element.get("role") == ROLE:
+                file.work.add(element if part is None else part)
+                continue
             graph = graph or WrittenGraph(element, spool, tables, file.skipped)
             if part is not None:
                 graph.add(part)
@@ -54,12 +74,13 @@ def read_gxl(path: Path, spool: Spool, keys: UrlKeys, progress: Progress) -> Gxl
             elif graph.faults:
                 raise graph.faults[0]
             else:
-                file.sites.append(GxlSite(graph, file.source, base_url, keys))
+                file.add_site(GxlSite(graph, file.source, base_url, keys))
                 file.warnings += _losses(file.sites[-1], graph)
             graph = None
         if not file.sites:
             raise GxlError(_lack(others))
         _check_names(file.sites)
+        file.work.check({*file.written_names}, file.holder)
     except GxlError as error:
         raise SourceError(f"Cannot load {path}: {error}. Nothing was stored.") from error
     finally:

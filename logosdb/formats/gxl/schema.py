@@ -5,6 +5,7 @@ from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
 from logosdb.formats.gxl.markup import HEAD, attr, edge, integer, node, string, type_of, value
+from logosdb.formats.gxl.users_work import FORMS
 from logosdb_schema.base import Declared
 from logosdb_schema.content import Segment
 from logosdb_schema.grammar import Rule
@@ -37,10 +38,17 @@ def _stored(kind: type[Declared]) -> dict[str, Domain]:
 
 _STRINGS: Domain = ("Seq", ("String",))
 _PAIR: Domain = ("Tup", ("String", "String"))
+_VALUE: Domain = ("Choice", (*_ATOMIC.values(), *(("Seq", (it,)) for it in _ATOMIC.values())))
+_PROPERTY: Domain = (
+    "Choice",
+    (("Tup", ("String", _VALUE)), ("Tup", ("String", _VALUE, ("Enum", FORMS)))),
+)
+_ADDED: dict[str, Domain] = {"Labels": _STRINGS, "Properties": ("Set", (_PROPERTY,))}
 _LINK: dict[str, Domain] = {
     "LinkStructureType": ("Enum", tuple(f"{kind}link" for kind in LINK_TYPES)),
     **{"order": "Int", "Region": _domain(Region), "Fragment": "String", "Via": "Locator"},
     "Nofollow": "Bool",
+    "Properties": _ADDED["Properties"],
 }
 _ATTRIBUTES: dict[str, dict[str, Domain]] = {
     "Site": {
@@ -49,7 +57,10 @@ _ATTRIBUTES: dict[str, dict[str, Domain]] = {
         **_stored(Site),
     },
     "Dom": {"RootID": "String"},
+    "Holder": _ADDED,
     "Address": {"URI": "Locator"},
+    "Addition": dict.fromkeys(("Site", "Of", "Path", "Text", "Place"), "String"),
+    "OwnRelationship": {"Type": "String", "Properties": _ADDED["Properties"]},
     "Page": {
         **{"Title": "String", "Path": "String", "Encoding": "String"},
         **{"MetaTags": ("Bag", (_PAIR,)), "TokenVector": ("Set", (("Tup", ("String", "Int")),))},
@@ -87,18 +98,21 @@ _GRAPHS = {
         "StandardLink",
         "FrameLink",
     ),
+    "Additions": ("Holder", "OwnNode", "Addition", "OwnRelationship"),
     "Anchors": ("Anchor", "InsideLink", "InsideFrameLink"),
     "Segments": ("Segment",),
     "Dom": ("DomNode", "Element", "Text", "HasChild", "NextSibling"),
 }
-_ABSTRACT = ("Place", "Address", "DomNode", "HyperLink")
+_ABSTRACT = ("Holder", "Place", "Address", "DomNode", "HyperLink")
 _SUPERCLASSES = {
     **{"Address": "Place", "Anchor": "Place", "Page": "Address", "Url": "Address"},
     **{"StandardLink": "HyperLink", "FrameLink": "HyperLink", "InsideFrameLink": "InsideLink"},
+    **{"OwnNode": "Holder", "Addition": "Holder"},
     **{"Element": "DomNode", "Text": "DomNode"},
 }
 _EDGES = {
     **dict.fromkeys(("InsideLink", "InsideFrameLink"), ("Anchor", "Place")),
+    "OwnRelationship": ("Holder", "Holder"),
     **{"HasChild": ("Element", "DomNode"), "NextSibling": ("Element", "Element")},
 }
 _RELATIONS = ("HyperLink", "StandardLink", "FrameLink")
@@ -125,7 +139,7 @@ def _join(start: str, kind: str, end: str, content: str = "") -> str:
 def _classes() -> Iterator[str]:
     for graph, members in _GRAPHS.items():
         yield node(graph, _META + "GraphClass", attr("name", string(graph)))
-        if graph != "Site":
+        if graph not in ("Site", "Additions"):
             role = attr("role", string(graph.lower())) + _ANY_NUMBER
             yield _join("Page", "hasAsComponentGraph", graph, role)
         for name in members:
@@ -135,6 +149,7 @@ def _classes() -> Iterator[str]:
             yield node(name, f"{_META}{kind}Class", content)
             yield _join(graph, "contains", name, attr("ishidden", value(False)))
     yield from (_join(name, "isA", general) for name, general in _SUPERCLASSES.items())
+    yield _join("Address", "isA", "Holder")
 
 
 def _incidences() -> Iterator[str]:

@@ -12,9 +12,11 @@ from logosdb.formats.gxl.content_reader import Content
 from logosdb.formats.gxl.graphs import WrittenGraph, WrittenNode, settle_kinds, settle_uri
 from logosdb.formats.gxl.joins import JoinedLink
 from logosdb.formats.gxl.parser import GxlError
+from logosdb.formats.gxl.users_work import WrittenWork
 from logosdb.store.copies.rows import Address, NewLink, NewLoad, NewPage, NewUrl, Target
 from logosdb.store.engine import Row
 from logosdb.store.graph.segments import Compound, Segment, SiteContent
+from logosdb.store.users_work.reader import Holder
 from logosdb.urls import (
     Scope,
     UrlKeys,
@@ -23,7 +25,7 @@ from logosdb.urls import (
     is_web,
     resolve,
 )
-from logosdb_schema.hypertext import Site
+from logosdb_schema.hypertext import Page, Site, Url
 
 _ADDRESS = frozenset(each.name for each in fields(Address))
 _KERNELS = ("bfs", "logical")
@@ -63,6 +65,8 @@ class GxlSite:
             if isinstance(url, NewUrl)
         ]
         self._links: dict[int, int] = {}
+        self._added_to_links: dict[tuple[int, int], int] = {}
+        self._added = {node.id: node.added for node in graph.nodes if node.added}
         for owner, links in groupby(graph.tables.links(), lambda link: link.source):
             self._add_links(None if owner is None else self._targets[owner], links)
 
@@ -125,6 +129,8 @@ class GxlSite:
                 self.parents.setdefault(target, (page, len(links), len(links)))
             if link.type:
                 self.stated_types[link.type] += 1
+            if link.added is not None:
+                self._added_to_links[page, len(links)] = link.added
             links.append(self._new_link(link, target))
         if isinstance(page, int):
             self._links[page] = self._spool.put(list(map(tuple, links)))
@@ -168,6 +174,22 @@ class GxlSite:
                         f" {value[:200]!r}. Make them one node"
                     )
         return list(paths)
+
+    def holder(self, node_id: str) -> Holder | None:
+        """The page or other target with that id, and what a user has added to it."""
+        if (target := self._by_id.get(node_id)) is None:
+            return None
+        kind, name = (Page, self.paths[target]) if isinstance(target, int) else (Url, target.url)
+        added = self._added.get(node_id, Holder())
+        return Holder(added.labels, added.properties, self.name, kind.__name__, name)
+
+    def add_work_to(self, work: WrittenWork) -> None:
+        for node_id in self._added:
+            # Graphs that were joined by hand may have the same ids.
+            own = f"{self.name} {node_id}" if node_id in work.holders else node_id
+            work.holders[own] = self.holder(node_id) or Holder()
+        for (page, order), place in self._added_to_links.items():
+            work.links[self.name, self.paths[page], order] = self._spool.get(place)
 
     def forget_kernel(self) -> None:
         """With all that follows from it."""

@@ -19,11 +19,11 @@ _CODES = re.compile(rf"{REPLACED}((?:\.(?:FFF[DEF]|1?[0-9A-F]))++)")
 _BOOLEANS = {"true": True, "false": False}
 # Those of the schema graph, and what files written by hand may say in their place.
 _KNOWN = frozenset(
-    """attributes category complete encoding fragment href index kernel leaderid link-type
+    """attributes category complete encoding fragment href index kernel labels leaderid link-type
     linkstructuretype linktype loadhrefs loadids loadtags loadvias
     metatags name nofollow order parentevidence parentheadings parentid
-    partids path redirectid region role rootid scope siblingorder site state tag text title
-    tokenvector uri url via""".split()  # noqa: SIM905
+    partids path properties redirectid region role rootid scope siblingorder site state tag text
+    title tokenvector uri url via""".split()  # noqa: SIM905
 ) | {attribute_name(name).lower() for names in STORED_AS_IS.values() for name in names}
 
 
@@ -62,6 +62,9 @@ class Attributes:
 
     def names(self) -> list[str]:
         return [attr.get("name", "") for attr in self._attrs.values()]
+
+    def has(self, name: str) -> bool:
+        return name.lower() in self._attrs
 
     def unknown(self) -> list[str]:
         """The names that no hypertext graph has, such as misspelt ones."""

@@ -27,6 +27,7 @@ from logosdb.formats.gxl.markup import (
     type_of,
     value,
 )
+from logosdb.formats.gxl.users_work import added_attrs, additions_graph
 from logosdb.progress import Progress
 from logosdb.store.engine import Row, Run
 from logosdb.store.graph.details import read_details, read_reasons, read_redirects
@@ -45,6 +46,8 @@ from logosdb.store.graph.private_pages import private_pages
 from logosdb.store.graph.rules import read_rules
 from logosdb.store.graph.segments import read_compounds, read_segments
 from logosdb.store.graph.sites import StoredSite
+from logosdb.store.store import Store
+from logosdb.store.users_work.reader import UsersWork, read_users_work
 from logosdb.urls import UrlKeys
 from logosdb_schema.gxl import LOADS, STORED_AS_IS
 from logosdb_schema.hypertext import FRAME_TAGS, Page, Site, Url
@@ -53,14 +56,19 @@ _USUAL_KEY = UrlKeys()
 
 
 def write_gxl(
-    run: Run, sites: list[StoredSite], stream: BinaryIO, *, dom: bool, progress: Progress
+    store: Store, sites: list[StoredSite], stream: BinaryIO, *, dom: bool, progress: Progress
 ) -> None:
+    run, work = store.run, read_users_work(store, sites)
     if dom:
         _check_content(run, sites)
     stream.write(HEAD.encode())
     numbers = count(1)
+    holder_ids: dict[int, str | None] = {}
     for index, site in enumerate(sites):
-        _HyperGraph(run, site, numbers).write(stream, f"HyperGraph{index}", dom, progress)
+        graph = _HyperGraph(run, site, numbers, work)
+        graph.write(stream, f"HyperGraph{index}", dom, progress)
+        holder_ids |= graph.holder_ids
+    stream.writelines(map(str.encode, additions_graph(work, holder_ids)))
     stream.write(b"</gxl>\n")
 
 
@@ -79,7 +87,7 @@ def _check_content(run: Run, sites: list[StoredSite]) -> None:
 class _HyperGraph:
     """Ids are numbered in the order of paths and URLs, so equal sites give equal files."""
 
-    def __init__(self, run: Run, site: StoredSite, numbers: Iterator[int]) -> None:
+    def __init__(self, run: Run, site: StoredSite, numbers: Iterator[int], work: UsersWork) -> None:
         self._run = run
         self._site = site
         self._next_numbers = numbers
@@ -105,6 +113,33 @@ class _HyperGraph:
             for page_id, fragments in self._fragments.items()
             for number, fragment in enumerate(fragments)
         }
+
+        self._added_to_links = work.links
+        self._added: dict[str, str] = {}
+        """By a node's id, the attributes that users have added."""
+        self.holder_ids: dict[int, str | None] = {}
+        self._place_holders(work)
+
+    def _place_holders(self, work: UsersWork) -> None:
+        """What was added to a private page, or to a part of one, is left out with it."""
+        private = {page.path for page in self._private.values()}
+        ids = {(Page.__name__, it.path): it.id for it in self._pages if it.path not in private}
+        ids |= {(Url.__name__, url.url): url.id for url in self._urls}
+        for number, holder in enumerate(work.holders):
+            if holder.site != self._site.name:
+                continue
+            if holder.addition is None:
+                own = self._ids.get(ids.get((holder.kind or "", holder.name or ""), -1))
+                self.holder_ids[number] = own
+                self._added[own or ""] = added_attrs(holder.labels, holder.properties)
+            elif holder.addition.place.path in private:
+                self.holder_ids[number] = None
+
+    def _link_attrs(self, page: StoredPage, link: StoredLink) -> str:
+        added = self._added_to_links.get((self._site.name, page.path, link.order))
+        return _link_attrs(link) + (
+            added_attrs((), added) if added and page.id not in self._private else ""
+        )
 
     def _linked_only_in_private(self) -> set[int]:
         def targets(pages: list[StoredPage]) -> set[int]:
@@ -172,6 +207,7 @@ class _HyperGraph:
             + attr("Path", string(page.path))
             + _unusual(self._details[page.id], page.url)
             + self._place(page)
+            + self._added.get(self._ids[page.id], "")
             + "\n"
         )
 
@@ -201,7 +237,7 @@ class _HyperGraph:
             content += _unusual(details[url.id], url.url)
             if target := self._ids.get(redirects.get(url.id, -1)):
                 content += attr("RedirectID", string(target))
-            yield node(self._ids[url.id], "Url", content)
+            yield node(self._ids[url.id], "Url", content + self._added.get(self._ids[url.id], ""))
 
     def _compounds(self) -> Iterator[str]:
         for compound in read_compounds(self._run, self._site.id):
@@ -232,14 +268,16 @@ class _HyperGraph:
                 name = f"{number}_{link.order}"
                 end = self._target_anchor(link) or self._ids[page.id]
                 kind = "Inside" + _kind(link).removeprefix("Standard")
-                yield edge(f"Anchor{name}", end, kind, _link_attrs(link), f"InsideLink{name}")
+                yield edge(
+                    f"Anchor{name}", end, kind, self._link_attrs(page, link), f"InsideLink{name}"
+                )
         yield "</graph>\n"
 
     def _rel(self, page: StoredPage, link: StoredLink) -> str:
         name = f"{self._numbers[page.id]}_{link.order}"
         anchor = self._target_anchor(link)
         return (
-            f'<rel id="HyperLink{name}">{type_of(_kind(link))}{_link_attrs(link)}'
+            f'<rel id="HyperLink{name}">{type_of(_kind(link))}{self._link_attrs(page, link)}'
             + relend("in", self._ids[page.id], "sourcepage")
             + relend("in", f"Anchor{name}", "sourceanchor")
             + relend("out", self._ids[link.target_id], "targetpage")

@@ -4,13 +4,14 @@ from collections.abc import Collection, Iterable
 
 from logosdb.store.batches import batches
 from logosdb.store.cypher.text import quoted
-from logosdb.store.engine import Run
+from logosdb.store.engine import Row, Run
 from logosdb_schema.base import Node, Relationship
 from logosdb_schema.content import HasPart
 from logosdb_schema.graph import RELATIONSHIPS
 from logosdb_schema.hypertext import LinksTo, Loads, ParentOf, PointsTo, RedirectsTo
 
 Kinds = Collection[type[Node] | type[Relationship]]
+BY_NAME = {kind.name: kind for kind in RELATIONSHIPS}
 # A relationship is known by its end, which has no other of its type; but these by their start,
 _BY_START = (LinksTo, PointsTo, RedirectsTo, ParentOf, HasPart)
 # and these also by the page at their other end.
@@ -37,6 +38,17 @@ def is_ours(kind: type[Node], *, outgoing: bool) -> str:
             mark = f" AND r.{_MARKS[each]} IS NOT NULL" if each in _MARKS else ""
             tests.append(f"(type(r) = '{each.name}' AND ({labels}){mark})")
     return f"({' OR '.join(tests)})"
+
+
+def would_be_ours(name: str, start: str | None, end: str | None, properties: Row) -> bool:
+    """`is_ours` for a relationship that is yet to be made, between nodes with those labels."""
+    kind = BY_NAME.get(name)
+    return (
+        kind is not None
+        and start in [node.__name__ for node in kind.starts]
+        and end in [node.__name__ for node in kind.ends]
+        and (kind not in _MARKS or _MARKS[kind] in properties)
+    )
 
 
 def pattern(name: str = "", *, outgoing: bool, start: str = "n", variable: str = "r") -> str:

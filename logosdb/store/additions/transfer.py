@@ -17,6 +17,7 @@ from logosdb.store.additions.detached import (
 from logosdb.store.additions.places import Counterpart, Places
 from logosdb.store.additions.relationships import (
     BY_BOTH,
+    BY_NAME,
     Kinds,
     holders,
     is_ours,
@@ -31,11 +32,8 @@ from logosdb.store.engine import Row, Run
 from logosdb.store.store import Store
 from logosdb_schema.additions import Detached
 from logosdb_schema.base import Node, Relationship
-from logosdb_schema.graph import RELATIONSHIPS
 from logosdb_schema.hypertext import LinksTo
 from logosdb_schema.wrappers import Record
-
-_BY_NAME = {kind.name: kind for kind in RELATIONSHIPS}
 
 
 @contextmanager
@@ -55,19 +53,19 @@ def detach(store: Store, run: Run, owner: Owner, kinds: Kinds) -> None:
     places = Places(store.engine, run, owner.id, owner.site)
     for kind in kinds:
         if issubclass(kind, Node):
-            additions, types = _read_nodes(store, places, kind)
+            additions, types = added_to_nodes(store, places, kind)
             write_additions(store, run, owner, list(additions.values()))
             pairs = [(key, addition.id) for key, addition in additions.items()]
             move_relationships(run, types, kind, Detached, pairs)
     for kind in relationships_among(kinds):
-        write_additions(store, run, owner, list(_read_relationships(store, places, kind, kinds)))
+        write_additions(store, run, owner, list(added_to_relationships(store, places, kind, kinds)))
 
 
 def _has_others(variable: str) -> str:
     return f"any(k IN keys({variable}) WHERE NOT k IN $own)"
 
 
-def _read_nodes(
+def added_to_nodes(
     store: Store, places: Places, kind: type[Node]
 ) -> tuple[dict[int, Addition], set[str]]:
     """By the ids of the nodes that have any; and the types of their relationships from users."""
@@ -102,7 +100,7 @@ def _read_nodes(
     return additions, types
 
 
-def _read_relationships(
+def added_to_relationships(
     store: Store,
     places: Places,
     kind: type[Relationship],
@@ -142,7 +140,7 @@ def attach(
         if not issubclass(kind, Node):
             attached |= _give_to_links(run, found)
         elif name is not None:
-            attached |= _give_to_relationships(run, places, _BY_NAME[name], found)
+            attached |= _give_to_relationships(run, places, BY_NAME[name], found)
         else:
             attached |= _give_to_nodes(store, run, places, kind, found)
     for ids in batches(sorted(attached, reverse=True)):

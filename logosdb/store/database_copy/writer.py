@@ -66,6 +66,10 @@ class Writer:
                 row[0] if kind else self._new_keys[row[0]] for row in rows
             )
 
+    def use_node(self, key: str) -> None:
+        """Let relationships name a user's node that is here already, by its element id."""
+        self._new_keys[key] = key
+
     def add_relationships(self, kind: Kind, relationships: Iterable[ReadRelationship]) -> None:
         groups: dict[tuple[str, Kind], list[list[Any]]] = defaultdict(list)
         for start, name, properties, end_kind, end in relationships:

@@ -77,6 +77,34 @@ def read_links(
             yield page, sorted(found, key=lambda link: link.order)
 
 
+def count_links(
+    run: Run, pages: Iterable[StoredPage], types: list[LinkType] | None, in_content: bool
+) -> Iterator[dict[int, int]]:
+    """For each page that has such links, their number by the id of their target."""
+    for batch in batches(pages, PAGES):
+        counts: dict[int, dict[int, int]] = defaultdict(dict)
+        for row in run(
+            f"{_FROM_PAGES} MATCH (p)-[l:LINKS_TO]->(t) WHERE l.first IS NOT NULL"
+            " AND ($types IS NULL OR l.type IN $types) AND ($all OR l.region = 'content')"
+            " RETURN id, t.id AS target, count(*) AS count",
+            ids=[page.id for page in batch],
+            types=types,
+            all=not in_content,
+        ):
+            counts[row["id"]][row["target"]] = row["count"]
+        yield from counts.values()
+
+
+def lacks_regions(run: Run, site_id: int) -> bool:
+    return bool(
+        run(
+            "MATCH (:LogosSite {id: $site})-[:HAS_PAGE]->(p:LogosPage) MATCH (p)-[l:LINKS_TO]->()"
+            " WHERE l.first IS NOT NULL AND l.region IS NULL RETURN 1 AS found LIMIT 1",
+            site=site_id,
+        )
+    )
+
+
 def read_target_anchors(run: Run, pages: Iterable[StoredPage]) -> dict[int, list[str]]:
     """By page id, the sorted fragments of the target anchors."""
     fragments = defaultdict(list)

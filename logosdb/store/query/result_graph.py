@@ -36,7 +36,8 @@ def kind_of(value: Any) -> Kind | None:
     return "path" if isinstance(value, Path) else None
 
 
-def graph_in(rows: list[Row]) -> ResultGraph:
+def entities_in(rows: list[Row]) -> tuple[dict[str, Entity], list[tuple[Entity, str, str]]]:
+    """The distinct nodes by their ids, and the distinct relationships with those of their ends."""
     nodes: dict[str, Entity] = {}
     relationships: dict[str, tuple[Entity, str, str]] = {}
     pending: list[Any] = [rows]
@@ -48,12 +49,17 @@ def graph_in(rows: list[Row]) -> ResultGraph:
             nodes[value.id] = value
         elif isinstance(value, dict | list):
             pending += reversed(value.values() if isinstance(value, dict) else value)
+    return nodes, list(relationships.values())
+
+
+def graph_in(rows: list[Row]) -> ResultGraph:
+    nodes, relationships = entities_in(rows)
     place = {node_id: number for number, node_id in enumerate(nodes)}
     return ResultGraph(
         nodes=list(map(dict, nodes.values())),
         relationships=[
             {**relationship, "start": place[start], "end": place[end]}
-            for relationship, start, end in relationships.values()
+            for relationship, start, end in relationships
             if start in place and end in place
         ],
     )

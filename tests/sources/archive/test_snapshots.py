@@ -127,6 +127,10 @@ def test_commands_walk_a_series(cli, db, tmp_path):
         ("2024", "added", "d"),
         ("2024", "removed", "b"),
     ]
+    distances = {
+        (it["a"][-4:], it["b"][-4:]): it["distance"] for it in cli.json("compare", "example.org")
+    }
+    assert distances["2019", "2021"] > distances["2021", "2024"] == 0
     _, _, *lines = cli("stats", "--site", "example.org").stdout.splitlines()
     assert [line.split()[1] for line in lines] == ["4", "3", "3"]
     assert (
