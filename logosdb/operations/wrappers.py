@@ -167,7 +167,7 @@ def extract(
         paths = None if named is None and under is None else [page.path for page in on]
         with context.changing(finder.site, [Record]) as run:
             write_records(context, run, site, chosen, on, rows, paths)
-            renew_last_stored(run, site, chosen.name, None if named is None else on, rows)
+            renew_last_stored(run, site, chosen.name, None if paths is None else on, rows)
     return Extraction(definition, rows, tally)
 
 

@@ -1,5 +1,8 @@
 """`extract --join` and `extract --changes`."""
 
+from datetime import date
+
+import pyarrow.parquet as pq
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -84,13 +87,34 @@ def test_storing_some_pages_leaves_the_changes_of_the_others(db, site, make_site
     files = shop(GOODS, unlisted=["tin"])
     db.ingest(make_site({path: text.replace("003", "004") for path, text in files.items()}))
     assert len(site.record_changes("item")) == 2
-    assert len(site.record_changes("item", "p/mug.html", store=True)) == 1
+    assert len(site.record_changes("item", under="p/mug.html", store=True)) == 1
     (left,) = site.record_changes("item")
     assert (left["key"], left["old"], left["new"]) == (
         "http://site.localhost/p/pan.html",
         "003",
         "004",
     )
+
+
+def test_typed_fields_stay_typed_in_changes_and_in_files(cli, db, make_site, tmp_path):
+    def files(price, day):
+        return {
+            "index.html": f"<h1>Mug</h1><p>Price: <b>${price}</b><p>Due: <i>May {day}, 2026</i>"
+        }
+
+    site = db.ingest(make_site(files("6.50", 15)))
+    example = {"page": "index.html", "price": "$6.50", "due": "2026-05-15"}
+    site.learn("item", [example], types={"price": "number"})
+    cli("extract", "item", "--store", "-o", file := tmp_path / "items.parquet")
+    assert pq.read_table(file, columns=["price", "due"]).to_pylist() == [
+        {"price": 6.5, "due": date(2026, 5, 15)}
+    ]
+    assert site.record_changes("item") == []
+    db.ingest(make_site(files("0.00", 16)))
+    assert [(it["old"], it["new"]) for it in site.record_changes("item")] == [
+        (6.5, 0),
+        (date(2026, 5, 15), date(2026, 5, 16)),
+    ]
 
 
 def record(key, price, page="a"):

@@ -18,6 +18,8 @@ NEAR = timedelta(days=90)
 _PAUSE = timedelta(days=1)
 """Between two crawls of a host."""
 _LONGEST_CRAWL = timedelta(days=14)
+_FEW = 4
+"""Up to one page in so many."""
 _PERIODS = {"year": len("2024"), "month": len("2024-05")}
 _DATE = re.compile(r"\d{4}(-\d\d(-\d\d(T\d\d:\d\d(:\d\d)?Z?)?)?)?", re.ASCII)
 _LAST_MOMENT = "9999-12-31T23:59:59"
@@ -101,10 +103,12 @@ def _crawls(captures: list[Capture]) -> list[list[Capture]]:
 
 def _add_host(snapshot: Snapshot, captures: list[Capture], options: SourceOptions) -> None:
     """The time of a host is that of its last page."""
-    last = next((it.date for it in reversed(captures) if is_page(it)), None)
-    if last is None:
+    pages = list(filter(is_page, captures))
+    if not pages:
         snapshot.captures += captures
         return
+    is_asked = options.at or options.every or options.within is not None
+    last = pages[-1].date if is_asked else _last_of_site(pages, options.keys)
     reach = timedelta.max if options.every else NEAR
     if options.within is not None:
         reach = timedelta(days=min(options.within, timedelta.max.days))
@@ -116,6 +120,29 @@ def _add_host(snapshot: Snapshot, captures: list[Capture], options: SourceOption
     for capture in near:
         is_gone = gone and _key(capture.url, options.keys) in gone
         (snapshot.gone if is_gone else snapshot.captures).append(capture)
+
+
+def _last_of_site(pages: list[Capture], keys: UrlKeys) -> datetime:
+    """The date of the last page, but for a few that a crawl of other sites came by much later.
+
+    Those link to more of the host's earlier pages than they are. A site that shrank does not.
+    """
+    times: list[list[Capture]] = []
+    for page in reversed(pages):
+        if not times or times[-1][0].date - page.date > NEAR:
+            times.append([])
+        times[-1].append(page)
+    if len(times) == 1:
+        return pages[-1].date
+    urls = [{_key(page.url, keys) for page in some} for some in times]
+    known, most = set[str]().union(*urls), max(map(len, urls))
+
+    def is_stray(some: list[Capture], own: set[str]) -> bool:
+        linked = (_key(url, keys) for page in some for url in _targets(page))
+        return len(own) * _FEW <= most and len(known.intersection(linked) - own) > len(own)
+
+    last = next(some[0] for some, own in zip(times, urls, strict=True) if not is_stray(some, own))
+    return pages[-1].date if last.date == NO_DATE else last.date
 
 
 def _key(url: str, keys: UrlKeys) -> str:
@@ -172,7 +199,8 @@ def time_warnings(snapshot: Snapshot, hosts: set[str], keys: UrlKeys) -> Iterato
             lacking = len({keys(capture.url) for capture in captures} - kept)
             span = " to ".join(dict.fromkeys(f"{captures[at].date:%Y-%m-%d}" for at in (0, -1)))
             yield (
-                f"{told}. Captures of {span} were left out, with {lacking:,} page(s) that only"
-                " they have. --at DATE takes another time, --every year or month stores a series,"
-                " and --within DAYS joins captures."
+                f"{told}. Captures of {span} were left out"
+                + f", with {lacking:,} page(s) that only they have" * bool(lacking)
+                + ". --at DATE takes another time, --every year or month stores a series, and"
+                " --within DAYS joins captures."
             )

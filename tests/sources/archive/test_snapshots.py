@@ -75,6 +75,14 @@ def test_a_page_that_the_next_crawl_neither_has_nor_links_to_is_gone(load):
     assert list(load([*may, moved], june).pages) == ["/", "/a", "/b", "/c", "/missed"]
 
 
+def test_a_stray_late_capture_does_not_stand_for_the_site_but_a_site_that_shrank_does(load):
+    stray, shrunk = crawl("2024-03-01", "/a", "/b", "/c")[:1], crawl("2024-03-01")
+    found = load(OLD, stray)
+    assert len(found.pages) == 4 and b"2019" in found.pages["/"]
+    assert "Captures of 2024-03-01 were left out. --at" in found.warnings[0]
+    assert list(load(OLD, stray, at="2024").pages) == list(load(OLD, shrunk).pages) == ["/"]
+
+
 def test_a_patch_adds_to_its_crawl(load):
     found = load(NEW, [page("/late", **on("2024-04-10")), page("/a", **on("2024-04-10"))])
     assert list(found.pages) == ["/", "/a", "/d", "/late"] and not found.warnings
