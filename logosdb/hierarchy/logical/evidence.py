@@ -3,8 +3,9 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 from logosdb.hierarchy.logical.framed_menus import framed_entries
 from logosdb.hierarchy.logical.lists import Headings
@@ -17,6 +18,7 @@ from logosdb_schema.evidence import EVIDENCE, Evidence
 
 _SHORT_LIST = 15
 _MOST = 0.6
+_SHARED_CANDIDATES = 50_000
 _FEW_MENUS = 2
 """The parent's, and one of the whole site."""
 
@@ -24,14 +26,13 @@ Weighed = Iterator[tuple[Evidence, float]]
 """Evidence, each with the share of its full weight."""
 
 
-@dataclass(slots=True)
-class Candidate:
-    """All the links from one page to another."""
+class Candidate(NamedTuple):
+    """All the links from one page to another. Those of a menu are shared by its pages."""
 
     order: int | None
     """That of the link which would be the kernel link. None where others' links name the parent."""
     rank: tuple[bool, ...] = ()
-    said: set[Evidence] = field(default_factory=set)
+    said: frozenset[Evidence] = frozenset()
     """What the best of these links says."""
     in_template: bool = False
     in_content: bool = False
@@ -55,16 +56,14 @@ class ParentEvidence:
         for page, shown in signs.items():
             self._hear(page, shown)
         self._beside_pager = {page: shown.beside_pager for page, shown in signs.items()}
+        self._with = lru_cache(maxsize=_SHARED_CANDIDATES)(self._with_mention)
         own = _own_menu_items(signs, finder.root.id)
         self.candidates = {
             page: self._candidates(page, shown, own.get(page, set()))
             for page, shown in signs.items()
         }
-        for page, (
-            parent,
-            order,
-            _,
-        ) in found.items():  # a link in the graph need not be in the markup
+        # A link in the graph need not be in the markup.
+        for page, (parent, order, _) in found.items():
             self.candidates[parent].setdefault(page, Candidate(order))
         self._homes = set(filter(self._is_home, self.candidates))
         self._in_templates = Counter(
@@ -110,16 +109,16 @@ class ParentEvidence:
                 under = crumbs[-1] if crumbs else None
             is_reached = under == root or under in self._nearest
             if under and under != page and is_reached and page not in self.candidates[under]:
-                self.candidates[under][page] = Candidate(None, said={"named-elsewhere"})
+                self.candidates[under][page] = Candidate(None, said=frozenset(["named-elsewhere"]))
 
     def _count_headings(self, entry: Mention) -> None:
         self._headings[entry.target][entry.under, entry.headings, entry.text] += 1
 
     def _name_parent(self, parent: int, child: int, evidence: Evidence, place: int) -> None:
-        candidate = self.candidates[parent].setdefault(child, Candidate(None))
-        candidate.said.add(evidence)
-        if candidate.place is None:
-            candidate.place = place
+        old = self.candidates[parent].get(child, Candidate(None))
+        self.candidates[parent][child] = old._replace(
+            said=old.said | {evidence}, place=place if old.place is None else old.place
+        )
 
     def _find_teasers(self) -> Iterator[int]:
         """The pages that a home page lists, though their folder has a list of its own."""
@@ -185,31 +184,36 @@ class ParentEvidence:
         for shown in signs.mentions:
             is_own = shown.target in own_items and _is_menu_item(shown)
             mention = shown._replace(in_content=True) if is_own else shown
-            candidate = candidates.setdefault(mention.target, Candidate(mention.order))
+            candidate = candidates.get(mention.target) or Candidate(mention.order)
             is_pager = mention.direction in ("next", "previous") or (
                 mention.target in pager and not mention.in_content and not mention.in_list
             )
-            if is_pager:
-                continue
-            is_top = mention.under in (None, page, mention.target)
-            candidate.in_content |= mention.in_content
-            candidate.in_template |= not mention.in_content
-            heads_menu = not mention.in_content and mention.under in (None, page)
-            if heads_menu and candidate.menu_order is None:
-                candidate.menu_order = mention.order
-            is_entry = is_top and mention.leads_line and self._is_whole(mention)
-            rank = (
-                mention.direction == "down" or mention.loads,
-                is_entry and mention.in_content and mention.in_list,
-                is_entry and mention.in_list,
-                is_entry,
-                mention.in_content,
-                not mention.fragment,
-            )
-            if rank > candidate.rank:
-                candidate.order, candidate.rank = mention.order, rank
-            candidate.said.update(self._said(mention, is_entry))
+            if not is_pager:
+                candidate = self._with(candidate, mention, mention.under in (None, page))
+            candidates[mention.target] = candidate
         return candidates
+
+    def _with_mention(self, old: Candidate, mention: Mention, is_top: bool) -> Candidate:
+        """`is_top` says that it stands below no entry, or below that of its own page."""
+        is_entry = is_top or mention.under == mention.target
+        is_entry = is_entry and mention.leads_line and self._is_whole(mention)
+        rank = (
+            mention.direction == "down" or mention.loads,
+            is_entry and mention.in_content and mention.in_list,
+            is_entry and mention.in_list,
+            is_entry,
+            mention.in_content,
+            not mention.fragment,
+        )
+        heads_menu = is_top and not mention.in_content and old.menu_order is None
+        return Candidate(
+            order=mention.order if rank > old.rank else old.order,
+            rank=max(rank, old.rank),
+            said=old.said.union(self._said(mention, is_entry)),
+            in_template=old.in_template or not mention.in_content,
+            in_content=old.in_content or mention.in_content,
+            menu_order=mention.order if heads_menu else old.menu_order,
+        )
 
     def _said(self, mention: Mention, is_entry: bool) -> Iterator[Evidence]:
         if mention.direction == "down":
@@ -350,19 +354,19 @@ def _own_menu_items(signs: Mapping[int, Signs], root: int) -> dict[int, set[int]
     Hardly another menu has them, and unlike siblings they do not list the page in return. A page
     that most templates name has none, since it may be a site map.
     """
-    items = {
-        page: {mention.target for mention in shown.mentions if _is_menu_item(mention)}
-        for page, shown in signs.items()
-    }
-    menus = Counter(target for targets in items.values() for target in targets)
+
+    def items(page: int) -> set[int]:
+        return {mention.target for mention in signs[page].mentions if _is_menu_item(mention)}
+
+    menus = Counter(target for page in signs for target in items(page))
     named = Counter(
         target
         for shown in signs.values()
         for target in {mention.target for mention in shown.mentions if not mention.in_content}
     )
     return {
-        page: {t for t in targets if menus[t] <= _FEW_MENUS and page not in items[t]}
-        for page, targets in items.items()
+        page: {t for t in items(page) if menus[t] <= _FEW_MENUS and page not in items(t)}
+        for page in signs
         if page == root or named[page] < _MOST * len(signs)
     }
 

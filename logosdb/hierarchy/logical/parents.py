@@ -17,6 +17,8 @@ from logosdb.store.graph.sites import site_with_id
 from logosdb_schema.evidence import EVIDENCE, Evidence
 
 _PRECISION = 1_000
+_MOST_PARENTS = 1_000
+"""The best that are kept for a page, since every page links to those of a menu."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,11 +44,16 @@ def choose(finder: PageFinder, signs: Mapping[int, Signs], found: Parents) -> di
     # Ties go to the page that a search finds first, so that ids play no part.
     ids = [finder.root.id, *found]
     ranks = {page: rank for rank, page in enumerate(ids)}
-    scores = defaultdict(list)
+    scores: dict[int, list[tuple[int, int]]] = defaultdict(list)
     for parent in ids:
         for child in evidence.candidates[parent].keys() & found.keys():
             score = round(evidence.score(parent, child) * _PRECISION)
-            scores[ranks[child]].append((ranks[parent], score))
+            (own := scores[ranks[child]]).append((ranks[parent], score))
+            if len(own) == 2 * _MOST_PARENTS:
+                # The search's parent stays, so that the root reaches the page whatever is chosen.
+                nearest = ranks[found[child].id]
+                own.sort(key=lambda it: (it[0] != nearest, -it[1]))
+                del own[_MOST_PARENTS:]
     best = best_parents(0, dict(sorted(scores.items())))
     children = defaultdict(list)
     for child, above in best.items():
