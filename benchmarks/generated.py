@@ -7,6 +7,7 @@ from pathlib import Path
 from bench import Bench
 from measuring import expect_same, heading, in_turns, row
 
+MENU = 50
 SIZES = (1_000, 8_000)
 # The corpus of Mehler, Dehmer and Gleim.
 SITES, PAGES = 1_000, 13_481
@@ -76,3 +77,24 @@ def two_large_sites(bench: Bench) -> None:
     heading("Two sites of 10,000 pages, embedded")
     row("`compare`", bench.logosdb("compare"), "`ingest`", ingest)
     row("`compare --align`", bench.logosdb("compare", "--align"), "`ingest`", ingest)
+
+
+def generate_with_menu(folder: Path, pages: int) -> Path:
+    """A tree with a menu of its first 50 pages on each, a breadcrumb, and a list of children."""
+    rng = random.Random(0)
+    words = ["".join(rng.choices("etaoinshrdlu", k=6)) for _ in range(5_000)]
+
+    def link(number):
+        return f'<a href="{number or "index"}.html">Item {number}</a>'
+
+    menu = "".join(f"<li>{link(number)}" for number in range(MENU))
+    folder.mkdir(parents=True)
+    for number in range(pages):
+        children = range(number * 10 + 1, min(number * 10 + 11, pages))
+        (folder / f"{number or 'index'}.html").write_text(
+            f"<!doctype html><title>Item {number}</title><nav><ul>{menu}</ul></nav><main>"
+            f"<p class=breadcrumb>{link(max(number - 1, 0) // 10)}</p><h1>Item {number}</h1>"
+            f"<p>{' '.join(rng.choices(words, k=120))}</p>"
+            f"<ul>{''.join(f'<li>{link(child)}' for child in children)}</ul></main>"
+        )
+    return folder

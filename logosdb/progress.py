@@ -13,7 +13,7 @@ def no_progress(stage: str, done: int, total: int | None) -> None:
     """Ignore a report."""
 
 
-def reported(progress: Progress, stage: str, items: Iterable[T], total: int) -> Iterator[T]:
+def reported(progress: Progress, stage: str, items: Iterable[T], total: int | None) -> Iterator[T]:
     """The items, each reported once it has been used."""
     for done, item in enumerate(items, 1):
         yield item

@@ -18,6 +18,7 @@ from logosdb.sources.folder import default_base_url
 from logosdb.sources.mirror import MirrorSite
 from logosdb.spool import Spool
 from logosdb.store.copies.rows import NewLink, NewLoad, NewPage, NewUrl, Target
+from logosdb.store.graph.memos import read_facts_memos
 from logosdb.store.graph.sites import as_text
 from logosdb.store.users_work.reader import UsersWork
 from logosdb_schema.rows import IngestSummary
@@ -108,7 +109,10 @@ class NewSites:
         former = settings.former_base_url
         if former not in (None, default_base_url(site.name)) and not isinstance(site, MirrorSite):
             own.reused["base_url"] = former
-        return ParsedSite(site, keys, self.spool), own, comparison
+        parsed = ParsedSite(site, keys, self.spool)
+        if old and not all(document.facts for document in parsed.candidates):
+            parsed.remember(read_facts_memos(run, old.id))
+        return parsed, own, comparison
 
     def _add_parsed(self, parsed: ParsedSite, settings: Settings) -> None:
         site = parsed.source

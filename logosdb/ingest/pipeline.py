@@ -4,7 +4,6 @@ A link's target is known only when every page has been read, so parsed pages wai
 file, and memory holds little more than their URLs and fragment names.
 """
 
-import pickle
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import lru_cache
@@ -22,13 +21,13 @@ from logosdb.portable_urls import Publication
 from logosdb.progress import Progress
 from logosdb.skips import Skips
 from logosdb.sources.documents import Document, Kind, SiteSource
-from logosdb.sources.facts import PageFacts, Unparsed, read_facts
+from logosdb.sources.facts import PageFacts, Unparsed, read_facts, recalled_facts, unpickled_files
 from logosdb.sources.folder import is_loss
 from logosdb.sources.mirror import MirrorSite
 from logosdb.sources.replies import pack_replies
 from logosdb.spool import Spool
 from logosdb.store.copies.rows import NewLink, NewLoad, NewPage, NewUrl, Target
-from logosdb.store.graph.packed_bytes import pack, unpack
+from logosdb.store.graph.packed_bytes import pack, plain_values, unpack
 from logosdb.urls import (
     INDEX_FILES,
     UrlKeys,
@@ -60,20 +59,27 @@ class ParsedSite:
         self._link_offsets: list[int] = []
         self._file_offsets: list[int] = []
         self._fragments: list[set[str]] = []
+        self.memos: dict[str, int] = {}
+        """By its digest, where the spool has each memo of the last ingest."""
 
-    def read(self, document: Document) -> Unparsed | str:
+    def remember(self, memos: Iterable[tuple[str, str]]) -> None:
+        self.memos = {memo.partition(":")[0]: self._spool.put((memo, data)) for memo, data in memos}
+
+    def read(self, document: Document) -> Unparsed | PageFacts | str:
         assert document.read is not None
         try:
             body = document.read()
         except OSError as error:
             return f"unreadable ({error.strerror})"
-        return Unparsed(
+        page = Unparsed(
             body,
             self.catalog.base_of(document),
             document.content_type,
             document.path,
             document.headers,
         )
+        place = self.memos.get(page.digest()) if self.memos else None
+        return page if place is None else recalled_facts(*self._spool.get(place))
 
     def take(self, document: Document, facts: PageFacts | str) -> None:
         """Take one of the candidates. One that could not be read is left as a resource."""
@@ -132,6 +138,7 @@ class ParsedSite:
             unrendered_reason=document.unrendered_reason,
             **{name: getattr(facts.profile, name) for name in PAGE_FACTS},
             markup=facts.profile.markup.packed(),
+            facts=facts.memo,
         )
         self._canonicals.append((document.url, facts.profile.canonical))
         self._related.update(link.url for link in facts.profile.markup.related)
@@ -194,7 +201,7 @@ class ParsedSite:
         locate = lru_cache(maxsize=100_000)(self._routes.locate)
         for page, offset in zip(self.catalog.pages, self._link_offsets, strict=True):
             links = []
-            found = pickle.loads(self._spool.get(offset))
+            found = plain_values(self._spool.get(offset))
             for tag, href, text, url, own_fragment, nofollow in found:
                 if url and (own_fragment or page.is_route):
                     url, own_fragment = self._routes.split(page.url, href, url, own_fragment)
@@ -212,7 +219,7 @@ class ParsedSite:
 
     def loads(self) -> Iterator[list[NewLoad]]:
         files = LoadedFiles(self.catalog)
-        return (files.of_page(pickle.loads(self._spool.get(at))) for at in self._file_offsets)
+        return (files.of_page(unpickled_files(self._spool.get(at))) for at in self._file_offsets)
 
     def usual_root(self) -> int | None:
         """The root's place among the pages, or None where nothing says which it is."""
@@ -243,7 +250,8 @@ def parse_sites(sites: Sequence[ParsedSite], progress: Progress) -> None:
     work = [(site, document) for site in sites for document in site.candidates]
     unparsed = [(site, document) for site, document in work if document.facts is None]
     bodies = (site.read(document) for site, document in unparsed)
-    with closing(ordered_map(read_facts, bodies, is_large=len(unparsed) >= _MANY_PAGES)) as parsed:
+    is_large = len(unparsed) - sum(len(site.memos) for site in sites) >= _MANY_PAGES
+    with closing(ordered_map(read_facts, bodies, is_large=is_large)) as parsed:
         for done, (site, document) in enumerate(work, 1):
             site.take(document, document.facts() if document.facts else next(parsed))
             progress("Reading pages", done, len(work))

@@ -47,6 +47,10 @@ class Analyses:
         if old is not None:
             self._options = self._read(old)
 
+    @property
+    def is_empty(self) -> bool:
+        return not self._options
+
     def _read(self, old: StoredSite) -> dict[str, Row]:
         """A site from GXL or from format 1 has results alone, so their options are inferred."""
         run = self._store.run

@@ -87,11 +87,13 @@ class Context:
         return self.store.writing() if writes else nullcontext()
 
     @contextmanager
-    def changing(self, site: StoredSite, replaced: Kinds = ()) -> Iterator[Run]:
+    def changing(
+        self, site: StoredSite, replaced: Kinds = (), *, bounded: bool = False
+    ) -> Iterator[Run]:
         """A change that readers see whole. Users' additions to the `replaced` kinds outlast it."""
         with (
             self.store.writing(site.name),
-            self.store.switching(site.name) as run,
+            self.store.switching(site.name, bounded=bounded) as run,
             keeping_additions(self.store, run, Owner.of_site(site), replaced),
         ):
             yield run

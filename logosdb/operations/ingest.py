@@ -5,14 +5,14 @@ from __future__ import annotations
 import os
 import sqlite3
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any, cast
 
 from logosdb.errors import LogosError, warn
 from logosdb.files import temporary_folder
 from logosdb.hierarchy.flatness import flatness_notes
-from logosdb.hierarchy.kernel import DEFAULT_KERNEL, check_kernel, derive, impose
+from logosdb.hierarchy.kernel import DEFAULT_KERNEL, check_kernel, clear_kernel, derive, impose
 from logosdb.hierarchy.roots import widest_reaching
 from logosdb.hierarchy.tree import Parent
 from logosdb.ingest.new_sites import NewSite, NewSites
@@ -26,21 +26,26 @@ from logosdb.operations.page_files import replace_kept
 from logosdb.operations.search_index import forget
 from logosdb.progress import reported
 from logosdb.spool import Spool
-from logosdb.store.copies.replacement import replacing
+from logosdb.store.additions.detached import Owner
+from logosdb.store.additions.transfer import detach
+from logosdb.store.copies.replacement import Replacement, publish, replacing
 from logosdb.store.copies.rows import NewLink, Target
-from logosdb.store.copies.site_copy import SiteCopy
+from logosdb.store.copies.site_writer import SiteCopy
+from logosdb.store.copies.update import NeedsCopyError, SiteUpdate
+from logosdb.store.engine import ConflictError, Row, Run, TooLargeError
 from logosdb.store.graph.details import set_details, set_reasons
 from logosdb.store.graph.pages import read_pages
 from logosdb.store.graph.rules import write_rules
 from logosdb.store.graph.segments import write_content
-from logosdb.store.graph.sites import read_stats
+from logosdb.store.graph.sites import StoredSite, read_stats, site_with_id
 from logosdb.store.graph.subgraphs import write_subgraphs
 from logosdb.store.users_work.writer import restore
-from logosdb_schema.hypertext import Page, Site
+from logosdb_schema.hypertext import Page, ParentOf, Site
 from logosdb_schema.rows import IngestSummary, SiteSummary
 
 if TYPE_CHECKING:
     from logosdb.formats.gxl.sites import GxlSite
+    from logosdb.hierarchy.logical.signs import Signs
 
 AUTO_DOM_NODES = 200_000
 
@@ -118,17 +123,22 @@ def _store(context: Context, new: NewSites, site: NewSite, with_dom: bool) -> Si
     with store.writing(site.name):
         old = new.names.replaceable(site.name, site.source, complete=site.is_whole)
         analyses = Analyses(context, old)
-        with replacing(store, properties, old, graph.paths) as replacement:
-            copy = replacement.copy
-            root = _fill(context, copy, site)
-            with_dom = with_dom and _add_subgraphs(context, copy, site)
-            settings.write(run, copy.id, is_whole=site.is_whole)
-            repeated = analyses.repeat(replacement, with_dom=settings.of_source().dom != "none")
-        stats = read_stats(run, copy.id)
-        flattened = flatness_notes(run, copy.id, stats)
+        replacement, repeated = None, []
+        if old and analyses.is_empty and not (with_dom or _from_gxl(site)):
+            with suppress(NeedsCopyError, TooLargeError, ConflictError):
+                replacement = _update(context, site, old, properties)
+        if replacement is None:
+            with replacing(store, properties, old, graph.paths) as (copy, replacement):
+                _fill(context, copy, site)
+                with_dom = with_dom and _add_subgraphs(context, copy, site)
+                settings.write(run, copy.id, is_whole=site.is_whole)
+                repeated = analyses.repeat(replacement, with_dom=settings.of_source().dom != "none")
+        stored = site_with_id(run, replacement.site_id)
+        stats = read_stats(run, stored.id)
+        flattened = flatness_notes(run, stored.id, stats)
     summary = SiteSummary(
         site=site.name,
-        root=graph.page(root).url,
+        root=stored.root,
         root_guessed=site.root is None,
         pages=stats["pages"],
         reached=stats["reached"],
@@ -148,26 +158,65 @@ def _store(context: Context, new: NewSites, site: NewSite, with_dom: bool) -> Si
     return summary
 
 
-def _fill(context: Context, copy: SiteCopy, site: NewSite) -> int:
-    """Store the pages and the links, and derive the kernel. Returns the root's place."""
-    run, progress, graph, gxl = context.run, context.progress, site.graph, _from_gxl(site)
-    copy.add_pages(reported(progress, "Storing pages", site.pages(), len(graph.paths)))
-    # The logical kernel needs the pages' content, which a GXL file may lack.
-    ids, kernel = copy.page_ids, site.kernel or ("bfs" if gxl else DEFAULT_KERNEL)
-    links, signs = graph.links(), None
-    if kernel == "logical" and not gxl:
+def _update(context: Context, site: NewSite, old: StoredSite, properties: Row) -> Replacement:
+    """Write only what differs, in one transaction."""
+    store, update = context.store, SiteUpdate(context.store, old, site.graph.paths)
+    ids, kernel = update.page_ids, site.kernel or DEFAULT_KERNEL
+    signs, memos = _show(context, update, site, kernel == "logical", update.signs)
+    with store.switching(old.name, bounded=True) as run:
+        replacement = Replacement(run, old, site.graph.paths)
+        replacement.site_id = old.id
+        update.write(run, properties, memos)
+        detach(store, run, Owner.of_site(old), [ParentOf])
+        clear_kernel(run, ids)
+        root = ids[_root(run, site, ids)]
+        derive(run, old.id, ids, root, context.progress, kernel=kernel, signs=signs)
+        site.settings.write(run, old.id, is_whole=site.is_whole)
+        publish(store, run, replacement)
+        update.check_no_user_wrote()
+    return replacement
+
+
+def _show(
+    context: Context,
+    writer: SiteCopy | SiteUpdate,
+    site: NewSite,
+    reads_signs: bool,
+    earlier: Mapping[int, str],
+) -> tuple[Mapping[int, Signs] | None, Mapping[int, str]]:
+    """Give the writer all pages, links and URLs. Returns the pages' signs, and their memos."""
+    graph, ids, progress = site.graph, writer.page_ids, context.progress
+    writer.add_pages(reported(progress, "Storing pages", site.pages(), len(ids)))
+    links, reader = graph.links(), None
+    if reads_signs:
         from logosdb.hierarchy.logical.site_signs import SignReader
 
-        reader = SignReader(ids, graph.paths, graph.page)
-        links, signs = reader.with_regions(links), reader.signs
+        reader = SignReader(ids, graph.paths, graph.page, earlier)
+        links = reader.with_regions(links)
     with closing(links):
         kept = map(_thinned, links) if site.is_thinned else links
-        copy.add_links(reported(progress, "Storing links", kept, len(ids)))
-    copy.add_loads(graph.loads())
-    copy.add_urls(graph.other_urls())
-    root = site.root
-    if root is None:
-        root = ids.index(widest_reaching(run, dict(zip(ids, graph.paths, strict=True))))
+        writer.add_links(reported(progress, "Storing links", kept, len(ids)))
+    writer.add_loads(graph.loads())
+    writer.add_urls(graph.other_urls())
+    return (reader.signs, reader.memos) if reader else (None, {})
+
+
+def _root(run: Run, site: NewSite, ids: list[int]) -> int:
+    """Its place among the pages."""
+    if site.root is not None:
+        return site.root
+    return ids.index(widest_reaching(run, dict(zip(ids, site.graph.paths, strict=True))))
+
+
+def _fill(context: Context, copy: SiteCopy, site: NewSite) -> None:
+    """Store the pages and the links, and derive the kernel."""
+    run, progress, gxl = context.run, context.progress, _from_gxl(site)
+    # The logical kernel needs the pages' content, which a GXL file may lack.
+    ids, kernel = copy.page_ids, site.kernel or ("bfs" if gxl else DEFAULT_KERNEL)
+    signs, memos = _show(context, copy, site, kernel == "logical" and not gxl, {})
+    if not gxl:
+        copy.add_memos(memos)
+    root = _root(run, site, ids)
     if gxl and gxl.stated_types:
         parents = {page: Parent(*it) for page, it in gxl.kernel_of(ids, root).items()}
         impose(run, copy.id, ids, ids[root], kernel, parents, progress)
@@ -181,7 +230,6 @@ def _fill(context: Context, copy: SiteCopy, site: NewSite) -> int:
         write_rules(context.store, run, copy.id, site.name, gxl.rules)
         set_details(run, Site, {copy.id: gxl.stored})
         set_details(run, Page, dict(zip(ids, gxl.computed(), strict=True)))
-    return root
 
 
 def _thinned(links: list[NewLink]) -> list[NewLink]:

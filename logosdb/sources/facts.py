@@ -7,9 +7,9 @@ from typing import NamedTuple
 from logosdb.dom.link_headers import Headers
 from logosdb.dom.links import ParsedPage, parse_page
 from logosdb.dom.loads import Load, loads_of
-from logosdb.dom.profile import Profile
+from logosdb.dom.profile import Markup, Profile
 from logosdb.errors import PageLimitError
-from logosdb.store.graph.packed_bytes import pack
+from logosdb.store.graph.packed_bytes import digest_of, pack, plain_values, unpack
 from logosdb.urls import is_web, resolve, split_route, without_credentials, without_fragment
 
 
@@ -19,6 +19,9 @@ class Unparsed(NamedTuple):
     content_type: str | None
     path: str | None
     headers: Headers = ()
+
+    def digest(self) -> str:
+        return digest_of(*self)
 
 
 class LoadedFile(NamedTuple):
@@ -41,7 +44,13 @@ class PageFacts(NamedTuple):
     links: bytes
     """A pickled list with the fields of each `Link`. It is not needed until all pages are known."""
     files: bytes
-    """A pickled list of `LoadedFile`s."""
+    """The same for each `LoadedFile`."""
+    memo: str | None = None
+    """All of this but `data`, for the next ingest."""
+
+
+def unpickled_files(files: bytes) -> list[LoadedFile]:
+    return list(map(LoadedFile._make, plain_values(files)))
 
 
 def facts_of(page: ParsedPage) -> PageFacts:
@@ -56,7 +65,7 @@ def facts_of(page: ParsedPage) -> PageFacts:
         fragments=page.fragments,
         link_count=len(page.links),
         links=pickle.dumps(list(map(tuple, page.links))),
-        files=pickle.dumps(page_files(page)),
+        files=pickle.dumps(list(map(tuple, page_files(page)))),
     )
 
 
@@ -87,9 +96,21 @@ def targets(page: ParsedPage) -> list[str]:
     return [without_credentials(url) for url in urls | routes if url and is_web(url)]
 
 
-def read_facts(page: Unparsed | str) -> PageFacts | str:
+def read_facts(page: Unparsed | PageFacts | str) -> PageFacts | str:
     """A text, given or returned, says why the document is no page."""
+    if not isinstance(page, Unparsed):
+        return page
     try:
-        return page if isinstance(page, str) else facts_of(parse_page(*page))
+        facts = facts_of(parse_page(*page))
     except PageLimitError as error:
         return str(error)
+    profile = (*facts.profile[:-1], facts.profile.markup.packed())
+    values = facts._asdict() | {"data": None, "profile": profile}
+    return facts._replace(memo=f"{page.digest()}:{pack(pickle.dumps(values))}")
+
+
+def recalled_facts(memo: str, data: str) -> PageFacts:
+    values = plain_values(unpack(memo.partition(":")[2]))
+    *declared, markup = values["profile"]
+    profile = Profile._make([*declared, Markup.unpacked(markup)])
+    return PageFacts(**values | {"data": data, "profile": profile, "memo": memo})

@@ -28,6 +28,10 @@ class ConflictError(StoreError):
     """A transaction met another, and was rolled back. It may be tried again from its start."""
 
 
+class TooLargeError(Exception):
+    """A change is too large for one transaction, and nothing of it was made."""
+
+
 @dataclass(frozen=True)
 class GraphNode:
     labels: list[str]
@@ -115,8 +119,11 @@ class Engine(Protocol):
 
     def link_writer(self, site_id: int) -> LinkWriter: ...
 
-    def transaction(self) -> AbstractContextManager[Run]:
-        """Statements that take effect together. Only inside `writing`."""
+    def transaction(self, *, bounded: bool = False) -> AbstractContextManager[Run]:
+        """Statements that take effect together. Only inside `writing`.
+
+        If `bounded`, it raises `TooLargeError` before it outgrows a server's memory.
+        """
 
     def writing(
         self, lock: int | None, *, create: bool = False, patience: float = WRITER_PATIENCE_SECONDS

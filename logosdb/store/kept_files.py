@@ -24,7 +24,7 @@ class KeptFiles:
     """Those of one ingest of a site. They appear all at once, for their owner alone to read."""
 
     def __init__(self, top: Path, site: StoredSite) -> None:
-        self._folder = top / _name(site.name) / _name(f"{site.id} {site.ingested_at}")
+        self._folder = top / _name(site.name) / _name(site.ingested_at)
 
     def exist(self) -> bool:
         return self._folder.is_dir()

@@ -39,6 +39,14 @@ class CypherWriter:
         self._site_id = site_id
         self._is_stopped = False
 
+    def send(self, rows: LinkRows) -> None:
+        self.write_urls(rows)
+        self.write_target_anchors(rows)
+        self.write_links(rows)
+
+    def wait(self) -> None:
+        pass
+
     def stop(self) -> None:
         self._is_stopped = True
 

@@ -110,8 +110,15 @@ class Store:
 
     def expect_additions(self) -> None:
         """Whatever writes users' own data calls this, inside `writing`."""
-        if self.is_untouched():
-            self.run("MATCH (m:LogosMeta {id: 0}) SET m.untouched = false")
+        self.run(
+            "MATCH (m:LogosMeta {id: 0})"
+            " SET m.untouched = false, m.user_writes = coalesce(m.user_writes, 0) + 1"
+        )
+
+    def user_writes(self) -> int:
+        """While this stays the same, no query of ours has changed what an ingest wrote."""
+        (row,) = self.run("MATCH (m:LogosMeta {id: 0}) RETURN m.user_writes AS count")
+        return int(row["count"] or 0)
 
     def new_ids(self, count: int) -> range:
         """Ids that no other writer gets."""
@@ -123,14 +130,15 @@ class Store:
         return range(row["next"] - count, row["next"])
 
     @contextmanager
-    def switching(self, site: str) -> Iterator[Run]:
+    def switching(self, site: str, *, bounded: bool = False) -> Iterator[Run]:
         """A transaction that readers of `site` see whole or not at all.
 
         Neo4j's readers have no snapshot, and can see part of a commit. So a mark stands from just
         before the commit until after it, and readers that meet it start again.
+        `bounded` is that of `Engine.transaction`.
         """
         turn = "MERGE (s:LogosSwitch {id: $id}) SET s.turn = coalesce(s.turn, 0) + 1, s.since = "
-        with self.engine.transaction() as run:
+        with self.engine.transaction(bounded=bounded) as run:
             yield run
             self.run(turn + "datetime().epochMillis", id=id_of_name(site))
         self.run(turn + "null", id=id_of_name(site))

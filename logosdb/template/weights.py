@@ -41,6 +41,11 @@ class Repeats:
         """Whether too few were compared: what two pages share may well be content."""
         return self.pages <= 2
 
+    def in_order(self) -> list[object]:
+        """As plain values, which are the same for equal ones."""
+        pieces = (sorted(map(tuple, each)) for each in (self.common, self.everywhere))
+        return [*pieces, sorted(self.menu_items), sorted(self.titles), self.pages]
+
 
 @dataclass(slots=True)
 class Weight:

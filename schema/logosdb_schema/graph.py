@@ -7,7 +7,7 @@ FORMAT_VERSION = 2
 
 NEW_PROPERTIES: dict[int, dict[type[Node] | type[Relationship], tuple[str, ...]]] = {
     2: {
-        hypertext.Site: ("ingest_record",),
+        hypertext.Site: ("ingest_record", "code_digest", "user_writes"),
         hypertext.Page: ("stale_reason", "rendered", "unrendered_reason", *hypertext.PAGE_FACTS),
         hypertext.Url: ("size",),
         hypertext.LinksTo: ("nofollow",),
@@ -25,6 +25,7 @@ class Meta(Node):
     format: int = private("The version of the stored format.")
     next_id: int = private("The first id that no writer has been given.")
     untouched: bool | None = private("True while users cannot have added anything.")
+    user_writes: int | None = private("How many queries have been allowed to write.")
     kinds: str | None = private("The private labels that have their constraints.")
 
 

@@ -25,6 +25,8 @@ class Site(Compared, Node):
     ingested_at: str = described("When it was loaded, in UTC, as `2026-01-31T12:00:00Z`.")
     live: bool = private("False for a copy that is being written or deleted.")
     ingest_record: str | None = private("How it was ingested, as JSON.", set_later=True)
+    code_digest: str | None = private("Of the code that wrote its pages' memos.")
+    user_writes: int | None = private("The database's count of those when it was written.")
 
 
 class Address(Node):
@@ -89,6 +91,9 @@ class Source(Node):
     served: str | None = private("The bytes as served, where `data` is a rendered DOM.")
     markup: str | None = private("What an audit needs of it, as JSON; null if that is unread.")
     replies: str | None = private("As JSON: its validators, and the headers that bear on links.")
+    facts: str | None = private("A memo of what parsing it gave.")
+    signs: str | None = private("A memo of what it shows of the hierarchy.", set_later=True)
+    digests: str | None = private("Of this node, its links and its loads.", set_later=True)
 
 
 class Anchor(Node):

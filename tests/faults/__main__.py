@@ -58,7 +58,7 @@ def restarts(scene, server, count, seed):
     for number in range(count):
         ending = (signal.SIGTERM, signal.SIGKILL)[number % 2]
         seconds = min(scene.writing_seconds(), scene.writing_seconds())
-        writer = scene.start_writer(as_large=True)
+        writer = scene.start_writer()
         time.sleep(seconds * (number + chance.random()) / count * 0.8)
         server.send(ending)
         server.stop()
@@ -78,7 +78,7 @@ def full_disk(scene, disk, rooms, server=None):
     for room in rooms:
         with (disk / "ballast").open("wb") as ballast:
             os.posix_fallocate(ballast.fileno(), 0, shutil.disk_usage(disk).free - room)
-        writer = scene.start_writer(as_large=True)
+        writer = scene.start_writer()
         writer.wait()
         needs_restart = server and writer.returncode
         if needs_restart:
@@ -97,7 +97,7 @@ def run(trial, arguments, folder, location, server):
         return trials.workers(location, folder)
     if trial == "disk":
         return run_on_small_disks(arguments, folder, location, server)
-    scene = Scene(location, folder, arguments.pages)
+    scene = Scene(location, folder, arguments.pages, in_place=arguments.in_place)
     if trial == "kills":
         return trials.kills(scene, count or 50, seed)
     if trial == "readers":
@@ -124,6 +124,7 @@ def main():
     parser.add_argument("--neo4j", action="store_true", help="and not the embedded engine")
     parser.add_argument("--count", type=int, help="how many faults of each kind")
     parser.add_argument("--pages", type=int, default=40, help="200 or more is a large site")
+    parser.add_argument("--in-place", action="store_true", help="small edits, and no new copy")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     if {"workers", "restarts"} & set(arguments.trials) and not arguments.neo4j:

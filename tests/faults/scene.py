@@ -55,7 +55,8 @@ def write_site(folder, pages):
     folder.mkdir(parents=True)
     for number in range(pages):
         near = (f"{(number * step + 1) % pages}.html#top" for step in steps(pages))
-        text = page(*near, f"https://example.net/{pages}", title=folder.name, body="<p id=top>x")
+        far = f"https://example.net/{folder.name}"
+        text = page(*near, far, title=folder.name, body="<p id=top>x")
         (folder / f"{number or 'index'}.html").write_text(text)
     return folder
 
@@ -74,11 +75,15 @@ def size(db):
 
 
 class Scene:
-    """The site `s` has the versions 0 and 1, a user's additions, and another site beside it."""
+    """The site `s` has the versions 0 and 1, a user's additions, and another site beside it.
 
-    def __init__(self, location, folder, pages=12, temporary=None):
+    `in_place` gives versions that an ingest changes into each other with no second copy.
+    """
+
+    def __init__(self, location, folder, pages=12, temporary=None, in_place=False):
         self.location = str(location)
-        self.versions = [write_site(folder / f"v{n}", pages + 5 * n) for n in (0, 1)]
+        self.dom, more = ("none", 0) if in_place else ("all", 5)
+        self.versions = [write_site(folder / f"v{n}", pages + more * n) for n in (0, 1)]
         self.temporary = temporary or folder / "temporary"
         self.temporary.mkdir(exist_ok=True)
         self.contents, self.sizes = [], []
@@ -95,14 +100,14 @@ class Scene:
         self.files = self._files()
 
     def replace(self, db, version):
-        db.ingest(self.versions[version], site="s", replace=True, dom="all")
+        db.ingest(self.versions[version], site="s", replace=True, dom=self.dom)
 
     def start_writer(self, **options):
         """A process that puts the other version in place. Returns when it begins to write."""
         program = [sys.executable, "-c", _WRITER]
         command = ["ingest", self.versions[1 - self.version], "--site", "s", "--replace"]
         writer = subprocess.Popen(
-            [*program, *command, "--dom", "all", "--db", self.location],
+            [*program, *command, "--dom", self.dom, "--db", self.location],
             env=os.environ | {"TMPDIR": str(self.temporary)},
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,

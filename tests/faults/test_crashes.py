@@ -24,6 +24,13 @@ def test_a_killed_writer_of_a_large_site_leaves_one_whole_version(location, tmp_
 
 
 @pytest.mark.long
+def test_an_edit_in_place_is_whole_for_readers_and_after_a_kill(location, tmp_path):
+    scene = Scene(location, tmp_path, in_place=True)
+    assert trials.kills(scene, 3, seed=1)["old"]
+    assert trials.readers(scene, 1)["old"]
+
+
+@pytest.mark.long
 def test_a_save_that_was_killed_leaves_no_file_for_good(file_scene):
     folder = Path(file_scene.location).parent
     for _ in range(20):

@@ -92,7 +92,7 @@ def workers(location, folder, count=4, sites_each=3):
 def rivals(scene):
     """Two processes replace one site at once. One may be turned away, with a message."""
     cli, outcomes = Cli(scene.location), Counter()
-    flags = ("--site", "s", "--replace", "--dom", "all")
+    flags = ("--site", "s", "--replace", "--dom", scene.dom)
     processes = [cli.process("ingest", version, *flags) for version in scene.versions]
     errors = [process.communicate()[1] for process in processes]
     scene.check()

@@ -151,6 +151,13 @@ def test_a_twin_that_was_always_there_is_no_counterpart(db, make_site):
     assert values(db, "MATCH (p:Page) WHERE p.code = 1 RETURN p.path") == []
 
 
+def test_a_label_alone_is_an_addition(db, make_site):
+    db.ingest(folder := make_site({"index.html": links(A)}))
+    write(db, "MATCH (s:Site), (p:Page), (u:Url) SET s:Mine, p:Mine, u:Mine")
+    db.ingest(folder)
+    assert values(db, "MATCH (n:Mine) RETURN count(n)") == [(3,)]
+
+
 @pytest.mark.parametrize("back", ["b.html", "renamed.html"])
 def test_what_has_no_counterpart_is_kept_listed_and_returns(db, cli, make_site, back):
     files = {"index.html": links(A, B), "a.html": "<p>a"}

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import pickle
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from selectolax.lexbor import LexborNode
@@ -28,6 +30,7 @@ from logosdb.hierarchy.logical.lists import (
     line_led_by,
     pager_around,
 )
+from logosdb.store.graph.packed_bytes import pack, plain_values, unpack
 from logosdb.template.template import Template
 from logosdb.urls import resolve
 
@@ -37,6 +40,7 @@ if TYPE_CHECKING:  # the schema would double the time that a worker takes to sta
 _MOST_OF_A_KIND = 3
 """Further links from a page's text into parts of another say nothing new."""
 _MOST_TURNS = 8
+_SHARED_MENTIONS = 50_000
 
 
 class Job(NamedTuple):
@@ -79,6 +83,27 @@ class Signs:
     """Links that only look like a breadcrumb."""
     beside_pager: set[int] = field(default_factory=set)
     """The pages that it names beside its links to the next and the previous page."""
+
+
+def packed_signs(template: Template, job: Job | str) -> str:
+    """For `SharedSigns`. A text is what this gave for the same job before."""
+    if isinstance(job, str):
+        return job
+    signs = read_signs(template, job)
+    mentions = list(map(tuple, signs.mentions))
+    rest = signs.declared, signs.trail, signs.arrows, signs.beside_pager
+    return pack(pickle.dumps((signs.regions, mentions, *rest)))
+
+
+class SharedSigns:
+    """Unpacks signs so that what a menu repeats on many pages is in memory once."""
+
+    def __init__(self) -> None:
+        self._mention = lru_cache(maxsize=_SHARED_MENTIONS)(Mention._make)
+
+    def unpacked(self, packed: str) -> Signs:
+        regions, mentions, *rest = plain_values(unpack(packed))
+        return Signs(list(map(sys.intern, regions)), list(map(self._mention, mentions)), *rest)  # type: ignore[arg-type]
 
 
 def read_signs(template: Template, job: Job) -> Signs:

@@ -1,6 +1,5 @@
 """One run of a crawl, from robots.txt to the last page."""
 
-import pickle
 from contextlib import aclosing
 from dataclasses import dataclass
 
@@ -23,7 +22,7 @@ from logosdb.sources.crawl.visit import Visit
 from logosdb.sources.crawl.visitor import Visitor
 from logosdb.sources.crawl.walk import LOGS_OUT, Walk
 from logosdb.sources.documents import EXCLUDED, Kind
-from logosdb.sources.facts import LoadedFile, Unparsed, read_facts
+from logosdb.sources.facts import LoadedFile, Unparsed, read_facts, unpickled_files
 from logosdb.sources.options import CrawlOptions, SourceOptions
 from logosdb.urls import Scope, host_of, without_credentials
 
@@ -71,7 +70,7 @@ async def run_crawl(
         else:  # an earlier run fetched it
             body = journal.body(page.url)
             facts = read_facts(Unparsed(body, page.url, page.header("content-type"), None))
-        return [] if isinstance(facts, str) else pickle.loads(facts.files)
+        return [] if isinstance(facts, str) else unpickled_files(facts.files)
 
     warnings: list[str] = []
     files = Files(journal, whole=crawl.keep_files or crawl.warc is not None)

@@ -35,6 +35,12 @@ from logosdb_schema.base import Node, Relationship
 from logosdb_schema.hypertext import LinksTo
 from logosdb_schema.wrappers import Record
 
+_IS_MARKED = " OR ".join(
+    f"(type(r) = '{kind.name}' AND any(k IN keys(r) WHERE NOT k IN {[*kind.model_fields]}))"
+    for kind in BY_NAME.values()
+)
+"""Whether one of our relationships has a user's property."""
+
 
 @contextmanager
 def keeping_additions(store: Store, run: Run, owner: Owner, kinds: Kinds) -> Iterator[None]:
@@ -65,6 +71,39 @@ def _has_others(variable: str) -> str:
     return f"any(k IN keys({variable}) WHERE NOT k IN $own)"
 
 
+def _is_marked(kind: type[Node]) -> str:
+    """Whether `n` has a user's label or property. A copy that is hidden lacks a label of ours."""
+    labels = [kind.private_label(), *[kind.__name__] * kind.public]
+    return f"any(l IN labels(n) WHERE NOT l IN {labels}) OR {_has_others('n')}"
+
+
+def has_additions(run: Run, kind: type[Node], ids: Iterable[int]) -> bool:
+    """Whether deleting those nodes, with their relationships, would lose any."""
+    found = f"UNWIND $ids AS id MATCH (n:{kind.private_label()} {{id: id}})"
+    tests = [f"WHERE {_is_marked(kind)}"] + [
+        f"MATCH {pattern(outgoing=it)} WHERE NOT {is_ours(kind, outgoing=it)} OR {_IS_MARKED}"
+        for it in (True, False)
+    ]
+    return any(
+        run(f"{found} {test} RETURN 1 AS found LIMIT 1", ids=batch, own=[*kind.model_fields])
+        for batch in batches(ids)
+        for test in tests
+    )
+
+
+def links_have_additions(run: Run, name: str, pages: Iterable[int]) -> bool:
+    """The same for the relationships of one type that start at `pages`."""
+    return any(
+        run(
+            f"UNWIND $ids AS id MATCH (n:LogosPage {{id: id}}) MATCH (n)-[r:{name}]->()"
+            f" WHERE {_has_others('r')} RETURN 1 AS found LIMIT 1",
+            ids=batch,
+            own=[*BY_NAME[name].model_fields],
+        )
+        for batch in batches(pages)
+    )
+
+
 def added_to_nodes(
     store: Store, places: Places, kind: type[Node]
 ) -> tuple[dict[int, Addition], set[str]]:
@@ -72,9 +111,7 @@ def added_to_nodes(
     own_labels = [kind.private_label(), *[kind.__name__] * kind.public]
     marked = places.rows(
         kind,
-        f"WITH {{page}} AS page, n WHERE size(labels(n)) > $labels OR {_has_others('n')}"
-        " RETURN page, n",
-        labels=len(own_labels),
+        f"WITH {{page}} AS page, n WHERE {_is_marked(kind)} RETURN page, n",
         own=list(kind.model_fields),
     )
     found: dict[tuple[int | None, int], tuple[list[str], Row]] = {}

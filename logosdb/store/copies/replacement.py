@@ -9,7 +9,7 @@ from logosdb.store.additions.places import SITE_NODES
 from logosdb.store.additions.renames import Renames, find_renames, read_keys
 from logosdb.store.additions.transfer import attach, detach
 from logosdb.store.copies.deletion import delete_abandoned, delete_copy
-from logosdb.store.copies.site_copy import SiteCopy
+from logosdb.store.copies.site_writer import SiteCopy
 from logosdb.store.engine import ConflictError, Row, Run
 from logosdb.store.graph.analyses import delete_analyses
 from logosdb.store.graph.outside_answers import delete_answers
@@ -22,7 +22,7 @@ _SWITCH_ATTEMPTS = 5
 
 
 class Replacement:
-    copy: SiteCopy
+    site_id: int
     attached = 0
     """How many nodes and relationships have got what a user had added to their predecessors."""
     detached = 0
@@ -39,21 +39,21 @@ class Replacement:
             self._gone = {path: it for path, it in awaited.items() if path not in present} | gone
 
     def site(self) -> StoredSite:
-        return site_with_id(self._run, self.copy.id)
+        return site_with_id(self._run, self.site_id)
 
     @cached_property
     def renames(self) -> Renames:
         """Only once the copy has its pages."""
         if not self._gone:
             return Renames()
-        new = [p for p in read_pages(self._run, self.copy.id) if p.path not in self._old_paths]
+        new = [p for p in read_pages(self._run, self.site_id) if p.path not in self._old_paths]
         return find_renames(self._gone, read_keys(self._run, self.site(), new))
 
 
 @contextmanager
 def replacing(
     store: Store, site: Row, old: StoredSite | None, paths: Collection[str]
-) -> Iterator[Replacement]:
+) -> Iterator[tuple[SiteCopy, Replacement]]:
     """Yields a copy to fill with the pages at `paths`. If all goes well, it is the site."""
     delete_abandoned(store)
     replacement = Replacement(store.run, old, paths)
@@ -62,8 +62,14 @@ def replacing(
         detach(store, store.run, Owner.of_site(old), SITE_NODES)
         delete_copy(store, old.id)
         old = None
-    replacement.copy = SiteCopy(store, site)
-    yield replacement
+    copy = SiteCopy(store, site, len(paths))
+    replacement.site_id = copy.id
+    yield copy, replacement
+    switch(store, replacement, old)
+
+
+def switch(store: Store, replacement: Replacement, old: StoredSite | None) -> None:
+    """Make the hidden copy the site, with the old one's additions."""
     # Users' relationships join sites, so the switches of two sites can meet.
     for _ in range(_SWITCH_ATTEMPTS - 1):
         with suppress(ConflictError):
@@ -76,14 +82,19 @@ def replacing(
 
 
 def _switch(store: Store, replacement: Replacement, old: StoredSite | None) -> None:
-    new, renames = replacement.site(), replacement.renames
-    with store.switching(new.name) as run:
+    with store.switching(replacement.site().name) as run:
         if old:
             _set_live(run, old.id, live=False)  # first, as it locks the pages against additions
             detach(store, run, Owner.of_site(old), SITE_NODES)
-        replacement.attached = attach(store, run, Owner.of_site(new), SITE_NODES, renames)
-        replacement.detached = count_detached(run, new.name)
-        _set_live(run, new.id, live=True)
+        publish(store, run, replacement)
+
+
+def publish(store: Store, run: Run, replacement: Replacement) -> None:
+    """Give its nodes their public labels, and the additions that wait for them."""
+    new = replacement.site()
+    replacement.attached = attach(store, run, Owner.of_site(new), SITE_NODES, replacement.renames)
+    replacement.detached = count_detached(run, new.name)
+    _set_live(run, new.id, live=True)
 
 
 def drop_site(store: Store, site: StoredSite) -> None:

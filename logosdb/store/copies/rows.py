@@ -37,6 +37,7 @@ class NewPage(Address):
     language: str | None = None
     word_count: int | None = None
     markup: str | None = None
+    facts: str | None = None
 
     def source(self) -> Source | None:
         """None for a page from GXL that came without its content."""

@@ -194,7 +194,7 @@ class EmbeddedEngine:
             raise StoreError(f"The database {self.location} failed: {error}") from error
 
     @contextmanager
-    def transaction(self) -> Iterator[Run]:
+    def transaction(self, *, bounded: bool = False) -> Iterator[Run]:
         yield self.run
 
     @contextmanager

@@ -20,12 +20,11 @@ class BulkWriter(CypherWriter):
         one bulk load can take them, and `deletion` knows their order."""
 
     def send(self, rows: LinkRows) -> None:
-        self.write_urls(rows)
         if rows.count_links() and (self._held or rows.count_links() >= LEAST_ROWS):
+            self.write_urls(rows)
             self._load_links(rows)
         else:
-            self.write_target_anchors(rows)
-            self.write_links(rows)
+            super().send(rows)
 
     def wait(self) -> None:
         for label in (PAGE, URL):

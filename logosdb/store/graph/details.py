@@ -12,7 +12,8 @@ from logosdb_schema.base import Node
 _SET_REGIONS = (
     "UNWIND $rows AS r MATCH (a:LogosPage {id: r[0]}) MATCH (a)-[l:LINKS_TO]->()"
     " WHERE l.first IS NOT NULL AND r[1] <= l.order AND l.order < r[2]"
-    " SET l.region = r[4][size([stop IN r[3] WHERE stop <= l.order])]"
+    " WITH l, r[4][size([stop IN r[3] WHERE stop <= l.order])] AS region"
+    " WHERE l.region IS NULL OR l.region <> region SET l.region = region"
 )
 _RUNS_IN_A_ROW = 8
 

@@ -1,6 +1,11 @@
-"""A page's bytes as the store holds them. Worker processes import this, so it stays light."""
+"""Bytes and values as the store holds them. Workers import this, so it stays light."""
 
 import base64
+import io
+import marshal
+import pickle
+from hashlib import sha256
+from typing import Any, NoReturn
 
 import zstandard
 
@@ -18,3 +23,18 @@ def unpack(data: str) -> bytes:
 
 def zstandard_frame(data: str) -> bytes:
     return base64.b64decode(data)
+
+
+def digest_of(*values: Any) -> str:
+    """Of plain values. Later formats of `marshal` tell equal ones apart by their identity."""
+    return sha256(marshal.dumps(values, 2)).hexdigest()[:32]
+
+
+class _Unpickler(pickle.Unpickler):
+    def find_class(self, module: str, name: str) -> NoReturn:
+        raise pickle.UnpicklingError(f"{module}.{name} is no plain value")
+
+
+def plain_values(pickled: bytes) -> Any:
+    """Lists, tuples, texts and numbers. It runs no code, so they may be from a stranger's file."""
+    return _Unpickler(io.BytesIO(pickled)).load()

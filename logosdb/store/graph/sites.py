@@ -14,7 +14,7 @@ MAX_SITE_NAME = 255
 
 @dataclass(frozen=True, slots=True)
 class StoredSite:
-    """The live copy of a site. A new ingest gives it another id."""
+    """The live copy of a site. Each new copy has another id."""
 
     id: int
     name: str

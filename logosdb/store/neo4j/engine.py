@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import math
 import os
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -31,7 +32,7 @@ from logosdb.store.neo4j.link_writer import ThreadedWriter
 from logosdb.store.neo4j.locks import Locks, end_session
 from logosdb.store.neo4j.queries import answer
 from logosdb.store.neo4j.retries import retried
-from logosdb.store.neo4j.transactions import Transaction, rows_of
+from logosdb.store.neo4j.transactions import Transaction, most_changes, rows_of
 from logosdb.store.neo4j.values import portable, storable
 
 T = TypeVar("T")
@@ -165,8 +166,9 @@ class ServerEngine:
             yield transaction
 
     @contextmanager
-    def transaction(self) -> Iterator[Run]:
+    def transaction(self, *, bounded: bool = False) -> Iterator[Run]:
         with self._transaction() as transaction:
+            transaction.room = most_changes() if bounded else math.inf
             yield transaction.run
             transaction.commit()
 

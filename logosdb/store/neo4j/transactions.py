@@ -1,5 +1,7 @@
 """A writing transaction on Neo4j that outlasts a deadlock, a broken connection or a restart."""
 
+import math
+import os
 import pickle
 from collections.abc import Callable
 from typing import Any
@@ -9,7 +11,7 @@ from neo4j.exceptions import TransientError
 from neo4j.graph import Node, Relationship
 
 from logosdb.errors import StoreError
-from logosdb.store.engine import ConflictError, Row
+from logosdb.store.engine import ConflictError, Row, TooLargeError
 from logosdb.store.neo4j.locks import Locks, OpenSession, end_session, new_token
 from logosdb.store.neo4j.retries import retried
 
@@ -17,6 +19,12 @@ IN_DOUBT = (
     "Neo4j failed during a commit, so the change was stored either whole or not at all."
     " Look which, before you run the command again."
 )
+
+
+def most_changes() -> int:
+    """Of a bounded transaction. The default fits in a heap of 2 GB."""
+    wanted = os.environ.get("LOGOSDB_TRANSACTION_SIZE", "")
+    return int(wanted) if wanted.isdecimal() else 2_000_000
 
 
 class Transaction:
@@ -32,9 +40,18 @@ class Transaction:
         self._open: tuple[neo4j.Session, neo4j.Transaction] | None = None
         self._history: list[tuple[str, bytes, int]] = []
         self._has_failed = False
+        self.room = math.inf
+        """How many more properties it may set, and relationships delete."""
 
     def run(self, cypher: str, /, **parameters: Any) -> list[Row]:
-        rows = retried(lambda: rows_of(self._current().run(cypher, parameters)), self._fail)
+        def attempt() -> tuple[list[Row], neo4j.SummaryCounters]:
+            result = self._current().run(cypher, parameters)
+            return rows_of(result), result.consume().counters
+
+        rows, counts = retried(attempt, self._fail)
+        self.room -= counts.properties_set + counts.relationships_deleted
+        if self.room < 0:
+            raise TooLargeError
         # Pickled, because that is small, and the caller may reuse its lists.
         self._history.append((cypher, pickle.dumps(parameters), _digest(rows)))
         return rows
