@@ -15,6 +15,7 @@ class Bench:
     large_manual: Path
     scrapy: str | None
     latency: float
+    pages: int
     wrapper_sites: list[Path]
     rendered_site: Path | None
 

@@ -1,26 +1,45 @@
 """Folders on the embedded engine: a manual beside lychee, and a large one beside that."""
 
 import shutil
+import time
+from pathlib import Path
 
 from bench import Bench, links_of
-from measuring import LOGOSDB, heading, in_turns, left_out, measure, row
+from measuring import LOGOSDB, Result, heading, in_turns, left_out, measure, row
 
 NO_DOM = ("--site", "manual", "--dom", "none")
 SMALL_QUERY = "MATCH (p:Page) WHERE p.depth = 1 RETURN p.path, p.title ORDER BY p.path LIMIT 10"
 
 
+def copy_of_manual(bench: Bench) -> Path:
+    return shutil.copytree(bench.manual, bench.work / "manual", ignore_dangling_symlinks=True)
+
+
+def ingest_edited(bench: Bench, folder: Path, every_page: bool, db: str = "logos.db") -> Result:
+    """Each page gets a new date of its build, or one page a new link."""
+    pages, now = sorted(folder.rglob("*.html")), time.time()
+    added = (
+        f"<p>Built at {now}</p>" if every_page else f"<a href='https://example.org/{now}'>New</a>"
+    )
+    for page in pages if every_page else [pages[len(pages) // 2]]:
+        page.write_bytes(page.read_bytes().replace(b"</body>", f"{added}</body>".encode()))
+    return bench.ingest(folder, *NO_DOM, db=db)
+
+
 def beside_lychee(bench: Bench) -> None:
-    source = bench.manual, *NO_DOM
+    manual = copy_of_manual(bench)
+    source = manual, *NO_DOM
     works = {
         "bfs": lambda: bench.ingest_anew(*source, "--kernel", "bfs"),
         "ingest": lambda: bench.ingest_anew(*source),
-        "audit": lambda: measure([*LOGOSDB, "audit", bench.manual], bench.work),
+        "audit": lambda: measure([*LOGOSDB, "audit", manual], bench.work),
         "stats": lambda: bench.logosdb("stats"),
         "query": lambda: bench.logosdb("query", SMALL_QUERY),
-        "replace": lambda: bench.ingest(*source),
+        "one": lambda: ingest_edited(bench, manual, every_page=False),
+        "every": lambda: ingest_edited(bench, manual, every_page=True),
     }
     if lychee := shutil.which("lychee"):
-        command = [lychee, "--offline", "--include-fragments", "--no-progress", bench.manual]
+        command = [lychee, "--offline", "--include-fragments", "--no-progress", manual]
         works["lychee"] = lambda: measure(command, bench.work, fine=(0, 2))  # 2: broken links
     else:
         left_out("lychee", "put it on the PATH")
@@ -29,7 +48,8 @@ def beside_lychee(bench: Bench) -> None:
     heading(f"A folder with {links_of(ingest):,} links, embedded")
     row("`ingest`", ingest, "lychee" if lychee else "", results.get("lychee"))
     row("`audit FOLDER`", results["audit"], "lychee" if lychee else "", results.get("lychee"))
-    row("`ingest`, replacing the site", results["replace"], "the first `ingest`", ingest)
+    row("`ingest`, with one page changed", results["one"], "the first `ingest`", ingest)
+    row("`ingest`, with every page changed", results["every"], "the first `ingest`", ingest)
     row("`ingest --kernel bfs`", results["bfs"], "`ingest`", ingest)
     row("`stats`", results["stats"], "`ingest`", ingest)
     row("a small `query`", results["query"], "`ingest`", ingest)
@@ -42,7 +62,7 @@ def at_scale(bench: Bench) -> None:
             "`stats`": lambda: bench.logosdb("stats"),
             "`export`": lambda: bench.logosdb("export", "-o", "site.gxl"),
             "`audit`": lambda: bench.logosdb("audit", "--format", "json"),
-            "`ingest`, replacing the site": lambda: bench.ingest(folder, *NO_DOM),
+            "`ingest`, again": lambda: bench.ingest(folder, *NO_DOM),
         }
 
     small, large = (in_turns(1, works(folder)) for folder in (bench.manual, bench.large_manual))

@@ -25,6 +25,7 @@ PARTS = {
     "neo4j": ("server", "beside_unwind"),
     "large": ("folders", "at_scale"),
     "large-neo4j": ("server", "at_scale"),
+    "menu-neo4j": ("server", "hundred_thousand_pages"),
     "large-search": ("search", "at_scale"),
     "linear": ("generated", "linearity"),
     "sites": ("generated", "many_sites"),
@@ -48,6 +49,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--large-manual", type=folder, default=MANUALS / "openjdk-17-jre-headless/api")
     add("--scrapy", type=folder, default=shutil.which("scrapy"), help="the path of its program")
     add("--latency", type=float, default=0, help="seconds for each reply in the crawl")
+    add("--pages", type=int, default=100_000, help="of the part menu-neo4j")
     add("--wrapper-sites", type=folder, nargs="+", default=[], help="see benchmarks/wrappers.py")
     add("--rendered-site", type=folder, help="a folder with one shell, such as a docsify site")
     options = parser.parse_args()

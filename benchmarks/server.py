@@ -9,11 +9,13 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from bench import Bench, links_of
-from folders import NO_DOM, SMALL_QUERY
+from folders import NO_DOM, SMALL_QUERY, copy_of_manual, ingest_edited
+from generated import generate_with_menu
 from measuring import Result, expect_same, heading, in_turns, measure, row
 
 SERVER = [sys.executable, Path(__file__).resolve().parent.parent / "scripts/neo4j_server.py"]
 UNWIND = [sys.executable, Path(__file__).resolve().with_name("unwind.py")]
+AS_JSON = ("--format", "json")
 
 
 @contextmanager
@@ -27,7 +29,8 @@ def neo4j(home: Path) -> Iterator[str]:
 
 
 def beside_unwind(bench: Bench) -> None:
-    bench.ingest_anew(bench.manual, *NO_DOM)
+    manual = copy_of_manual(bench)
+    bench.ingest_anew(manual, *NO_DOM)
     measure([*UNWIND, "prepare", "logos.db"], bench.work)
     with neo4j(bench.work / "neo4j") as url:
         counts = {}
@@ -43,7 +46,7 @@ def beside_unwind(bench: Bench) -> None:
 
         def ingest() -> Result:
             peer("empty")
-            result = bench.ingest(bench.manual, *NO_DOM, db=url)
+            result = bench.ingest(manual, *NO_DOM, db=url)
             expect_same("counts of nodes and relationships", peer("count").output, counts["theirs"])
             return result
 
@@ -53,13 +56,15 @@ def beside_unwind(bench: Bench) -> None:
             {
                 "stats": lambda: bench.logosdb("stats", db=url),
                 "query": lambda: bench.logosdb("query", SMALL_QUERY, db=url),
+                "one": lambda: ingest_edited(bench, manual, every_page=False, db=url),
+                "every": lambda: ingest_edited(bench, manual, every_page=True, db=url),
             },
         )
-        again = bench.ingest(bench.manual, *NO_DOM, db=url)
     first = results["ingest"]
     heading(f"A folder with {links_of(first):,} links, into Neo4j")
     row("`ingest`", first, "plain `UNWIND` batches", results["unwind"])
-    row("`ingest`, replacing the site", again, "the first `ingest`", first)
+    row("`ingest`, with one page changed", results["one"], "the first `ingest`", first)
+    row("`ingest`, with every page changed", results["every"], "the first `ingest`", first)
     row("`stats`", results["stats"], "`ingest`", first)
     row("a small `query`", results["query"], "`ingest`", first)
 
@@ -74,3 +79,27 @@ def at_scale(bench: Bench) -> None:
     few, many = links_of(small), links_of(large)
     heading(f"A folder with {many:,} links, into Neo4j; the ratio is of the times for each link")
     row("`ingest`", large, f"{few:,} links", small, per=many / few)
+
+
+def hundred_thousand_pages(bench: Bench) -> None:
+    def works(name: str, pages: int) -> Iterator[tuple[str, Result]]:
+        commands = {
+            "`ingest`": ("ingest", generate_with_menu(bench.work / name, pages), *AS_JSON),
+            "`audit`": ("audit", *AS_JSON),
+            "the first `search`": ("search", "Item 432"),
+            "a later `search`": ("search", "Item 234"),
+            "`derive --kernel bfs`": ("derive", "--kernel", "bfs"),
+        }
+        for work, command in commands.items():
+            yield work, bench.logosdb(*command, "--site", name, db=url)
+
+    os.environ["XDG_STATE_HOME"] = str(bench.work)  # for the index of `search`
+    with neo4j(bench.work / "neo4j") as url:
+        dict(works("warm", 1_000))
+        small = dict(works("small", bench.pages // 10))
+        few = links_of(small["`ingest`"])
+        heading(
+            f"{bench.pages:,} pages with a menu, on Neo4j; the ratio is of the times for each link"
+        )
+        for work, result in works("large", bench.pages):
+            row(work, result, f"a tenth of them, with {few:,} links", small[work], per=10)

@@ -29,13 +29,17 @@ TARGET_ANCHORS = """
     UNWIND $rows AS r MATCH (p:LogosPage {id: r[0]})
     CREATE (p)-[:HAS_ANCHOR]->(:LogosAnchor:Anchor {id: r[1], role: 'target', fragment: r[2]})
 """
+LOADS = """
+    UNWIND $rows AS r MATCH (p:LogosPage {id: r[0]}) MATCH (u:LogosUrl {id: r[1]})
+    CREATE (p)-[:LOADS {order: r[2], tag: r[3], href: r[4], via: r[5]}]->(u)
+"""
 # A link and its anchor in one statement, which saves half of the look-ups.
 LINKS = """
     UNWIND $rows AS r MATCH (p:LogosPage {id: r[0]}) MATCH (t:%s {id: r[1]}) %s
     CREATE (p)-[:LINKS_TO {order: r[2], type: r[3], tag: r[4], text: r[5], first: r[6],
-                           fragment: r[7], via: r[8]}]->(t)
-    CREATE (p)-[:HAS_ANCHOR]->(:LogosAnchor:Anchor {id: r[9], role: 'source', order: r[2],
-                                                    href: r[10], text: r[5]})-[:POINTS_TO]->(%s)
+                           fragment: r[7], via: r[8], region: r[9], nofollow: r[10]}]->(t)
+    CREATE (p)-[:HAS_ANCHOR]->(:LogosAnchor:Anchor {id: r[11], role: 'source', order: r[2],
+                                                    href: r[12], text: r[5]})-[:POINTS_TO]->(%s)
 """
 
 
@@ -67,6 +71,8 @@ def _relationships(read):
             f" CREATE (a)-[:{name} {{order: r[2]}}]->(b)"
         )
         yield statement, read(f"(a:{start})-[l:{name}]->(b:{end})", "a.id, b.id, l.order")
+    loads = "(a:LogosPage)-[l:LOADS]->(b:LogosUrl)"
+    yield LOADS, read(loads, "a.id, b.id, l.order, l.tag, l.href, l.via")
 
 
 def _links(read):
@@ -75,12 +81,13 @@ def _links(read):
     found = read(f"{anchor}-[:POINTS_TO]->(b)", "p.id, a.order, a.id, a.href, b.id")
     anchors = {(page, order): rest for page, order, *rest in found}
     values = "p.id, t.id, l.order, l.type, l.tag, l.text, l.first, l.fragment, l.via"
+    values += ", l.region, l.nofollow"
     for label in ("LogosPage", "LogosUrl"):
         links = read(f"(p:LogosPage)-[l:LINKS_TO]->(t:{label})", values)
-        rows = sorted(([*link, *anchors[link[0], link[2]]] for link in links), key=lambda r: r[9])
-        yield LINKS % (label, "", "t"), [row for row in rows if row[11] == row[1]]
-        to_anchor = LINKS % (label, "MATCH (b:LogosAnchor {id: r[11]})", "b")
-        yield to_anchor, [row for row in rows if row[11] != row[1]]
+        rows = sorted(([*link, *anchors[link[0], link[2]]] for link in links), key=lambda r: r[11])
+        yield LINKS % (label, "", "t"), [row for row in rows if row[13] == row[1]]
+        to_anchor = LINKS % (label, "MATCH (b:LogosAnchor {id: r[13]})", "b")
+        yield to_anchor, [row for row in rows if row[13] != row[1]]
 
 
 def send(session: neo4j.Session) -> None:

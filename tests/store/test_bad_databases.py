@@ -67,7 +67,7 @@ def test_places_where_no_database_can_be(tmp_path):
     assert "bolt://" in failure(Cli("http://127.0.0.1:7474"), "sites")
 
 
-@pytest.mark.parametrize(("room", "message"), [(20_000, "Cannot save"), (500, "TMPDIR")])
+@pytest.mark.parametrize(("room", "message"), [(40_000, "Cannot save"), (500, "TMPDIR")])
 def test_a_full_disk_loses_nothing(tmp_path, make_site, room, message):
     cli = Cli(tmp_path / "db" / "full.db")
     (tmp_path / "db").mkdir()
