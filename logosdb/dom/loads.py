@@ -52,10 +52,14 @@ def _loads_of(node: LexborNode) -> Iterator[Load]:
     for name in _ATTRIBUTES.get(tag, ()):
         value = attribute(node, name) or ""
         if name.endswith("srcset"):
-            yield from (Load(tag, it[1] or it[2]) for it in _CANDIDATE.finditer(value))
+            yield from (Load(tag, url) for url in srcset_urls(value))
         else:
             yield Load(tag, value, is_sheet)
     yield from css_loads(node.text() if tag == "style" else names.get("style") or "")
+
+
+def srcset_urls(srcset: str) -> list[str]:
+    return [it[1] or it[2] for it in _CANDIDATE.finditer(srcset)]
 
 
 def css_loads(css: str | bytes) -> Iterator[Load]:

@@ -11,20 +11,24 @@ from starlette.exceptions import HTTPException
 
 from logosdb.errors import LogosError, NotFoundError, StoreError
 from logosdb.web.guards import Guards, refusal
+from logosdb.web.ingests import Ingests
 from logosdb.web.routes import routes
+from logosdb.web.start_folder import StartFolder
 from logosdb.web.workers import Limits, WorkerError, Workers
 
 _STATIC = Path(__file__).parent / "static"
-_VIEWS = ("/", "/site", "/map", "/page", "/cypher", "/teach")
+_VIEWS = ("/", "/site", "/add", "/search", "/map", "/page", "/cypher", "/teach", "/compare")
 _STATUSES = ((NotFoundError, 404), (StoreError, 503), (WorkerError, 500), (LogosError, 400))
 
 
 def create_app(workers: Workers, limits: Limits, *, token: str | None, any_host: bool) -> FastAPI:
+    """With `any_host` others can reach it, so it loads no sites."""
     mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain
     # FastAPI's own pages about the routes would load scripts from the internet.
     app = FastAPI(openapi_url=None, redirect_slashes=False)
     app.state.workers = workers
     app.state.limits = limits
+    app.state.ingests = None if any_host else Ingests(workers, StartFolder(Path.cwd()))
     app.add_middleware(Guards, token=token, any_host=any_host)
     app.include_router(routes, prefix="/api")
     app.mount("/static", StaticFiles(directory=_STATIC))

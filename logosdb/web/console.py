@@ -35,6 +35,7 @@ def run(
     return {
         "columns": result.columns,
         "rows": list(map(json.loads, texts)),
+        "kinds": result.kinds(),
         "truncated": truncated,
         "seconds": seconds,
         "graph": result.graph(),

@@ -1,20 +1,24 @@
 """The routes under `/api`. Each hands a job to a worker. Those in docs/web.md are public."""
 
+import asyncio
 from collections.abc import Callable
+from dataclasses import asdict
 from functools import partial
 from typing import Any, Literal
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, HTTPException, Request
 from fastapi.responses import HTMLResponse, Response
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from logosdb.errors import LogosError
 from logosdb.row_text import to_json
-from logosdb.web import console, stored_pages
+from logosdb.web import comparisons, console, inert_markup, ingests, searches, stored_pages
 from logosdb.web import lessons as teaching
 from logosdb.web import views as browsing
 from logosdb.web.cookbook import recipes
+from logosdb.web.lessons import Lesson
 from logosdb.web.workers import Lane, Limits, Outcome, Workers
+from logosdb_schema.comparison import Basis
 
 routes = APIRouter()
 
@@ -27,11 +31,28 @@ class Query(BaseModel):
     format: Literal["json", "csv"] = "json"
 
 
-class Lesson(BaseModel):
+class NewSite(BaseModel):
+    """Of an ingest's options only these, as others name files to write."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    source: str
+    is_corpus: bool = False
+    """Whether the sources are what that folder holds."""
+    site: str | None = None
+    max_pages: int | None = Field(None, ge=1)
+    keep_files: bool | None = None
+    replace: bool = False
+
+
+class Refresh(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
     site: str
-    name: str = "draft"
-    examples: list[dict[str, Any]]
-    many: bool = False
+    beside: str | None = None
+    """A name for the new copy, which then leaves the old one as it is."""
+    keep_files: bool | None = None
+    replace: bool = False
 
 
 async def _run(request: Request, lane: Lane, job: Callable[..., Any], *given: Any) -> Outcome[Any]:
@@ -45,6 +66,10 @@ def _json(value: Any) -> Response:
 
 def _with_warnings(outcome: Outcome[dict[str, Any]]) -> Response:
     return _json({**outcome.value, "warnings": outcome.warnings})
+
+
+def _download(outcome: Outcome[bytes]) -> Response:
+    return Response(outcome.value, media_type="application/octet-stream")
 
 
 @routes.get("/sites")
@@ -67,6 +92,114 @@ async def query(request: Request, asked: Query) -> Response:
         return _with_warnings(outcome)
     cut = {"Logosdb-Truncated": to_json(outcome.value["truncated"])}
     return Response(outcome.value["csv"], media_type="text/csv", headers=cut)
+
+
+@routes.get("/private/database")
+async def database(request: Request) -> Response:
+    loader: ingests.Ingests | None = request.app.state.ingests
+    found = (await _run(request, "browsing", browsing.database)).value
+    is_loading = bool(loader and loader.is_busy())
+    return _json({**found, "folder": loader and str(loader.folder.top), "is_loading": is_loading})
+
+
+def _ingests(request: Request) -> ingests.Ingests:
+    loader: ingests.Ingests | None = request.app.state.ingests
+    if loader is None:
+        raise HTTPException(403, "Only a server on a loopback address loads sites")
+    return loader
+
+
+@routes.get("/private/folder")
+async def folder(request: Request, path: str = ".") -> Response:
+    return _json(await asyncio.to_thread(_ingests(request).folder.listing, path))
+
+
+@routes.get("/private/ingest")
+async def ingest(request: Request) -> Response:
+    latest = _ingests(request).latest
+    return _json(latest and asdict(latest))
+
+
+@routes.post("/private/ingest")
+async def add(request: Request, new: NewSite) -> Response:
+    loader = _ingests(request)
+    names = loader.folder.within(new.source) if new.is_corpus else [new.source]
+    loader.start(names, new.model_dump(exclude={"source", "is_corpus"}))
+    return await ingest(request)
+
+
+@routes.post("/private/refresh")
+async def refresh(request: Request, asked: Refresh) -> Response:
+    loader = _ingests(request)
+    origin = (await _run(request, "browsing", ingests.origin, asked.site)).value
+    options: dict[str, Any] = {**origin["options"], "replace": asked.replace}
+    if asked.beside:
+        options["site"] = asked.beside
+    if origin["kind"] == "crawl":
+        options["keep_files"] = asked.keep_files
+    loader.start(origin["sources"], options)
+    return await ingest(request)
+
+
+@routes.post("/private/stop")
+async def stop(request: Request) -> Response:
+    _ingests(request).stop()
+    return await ingest(request)
+
+
+@routes.get("/private/search")
+async def search(
+    request: Request,
+    q: str,
+    site: str | None = None,
+    under: str | None = None,
+    category: str | None = None,
+    limit: int = 20,
+) -> Response:
+    given = (q, site, under, category, limit)
+    return _json((await _run(request, "search", searches.search, *given)).value)
+
+
+@routes.get("/private/categories")
+async def categories(request: Request, site: str | None = None) -> Response:
+    return _json((await _run(request, "search", searches.categories, site)).value)
+
+
+@routes.get("/private/report")
+async def report(request: Request, site: str, form: Literal["html", "csv"]) -> Response:
+    return _download(await _run(request, "reports", browsing.findings_file, site, form))
+
+
+@routes.get("/private/changes")
+async def changes(request: Request, old: str, new: str) -> Response:
+    return _with_warnings(await _run(request, "reports", comparisons.changes, old, new))
+
+
+@routes.get("/private/changes.csv")
+async def changes_file(request: Request, old: str, new: str) -> Response:
+    return _download(await _run(request, "reports", comparisons.changes_file, old, new))
+
+
+@routes.get("/private/clusters")
+async def clusters(
+    request: Request, on: Basis = "structure", groups: int | None = None
+) -> Response:
+    return _with_warnings(await _run(request, "reports", comparisons.clusters, on, groups))
+
+
+@routes.get("/private/alignment")
+async def alignment(request: Request, a: str, b: str, on: Basis = "structure") -> Response:
+    return _with_warnings(await _run(request, "reports", comparisons.alignment, a, b, on))
+
+
+@routes.get("/private/comparison")
+async def comparison_file(
+    request: Request,
+    subject: Literal["report", "clusters", "distances"],
+    on: Basis = "structure",
+    groups: int | None = None,
+) -> Response:
+    return _download(await _run(request, "reports", comparisons.file, subject, on, groups))
 
 
 @routes.get("/private/findings")
@@ -95,12 +228,32 @@ async def segments(request: Request, site: str, page: str) -> Response:
 
 
 @routes.get("/private/stored")
-async def stored(request: Request, site: str, page: str) -> Response:
+async def stored(
+    request: Request, site: str, page: str, text: bool = False, sought: str | None = None
+) -> Response:
+    lane: Lane = "studying" if text else "browsing"
+    job = stored_pages.text_page if text else stored_pages.stored_page
     try:
-        html = (await _run(request, "browsing", stored_pages.inert_page, site, page)).value
+        html = (await _run(request, lane, job, site, page, sought)).value
     except LogosError as error:
-        html = stored_pages.notice(str(error))
-    return HTMLResponse(html, headers={"Content-Security-Policy": stored_pages.POLICY})
+        html = inert_markup.notice(str(error))
+    return HTMLResponse(html, headers={"Content-Security-Policy": inert_markup.POLICY})
+
+
+@routes.get("/private/markdown")
+async def markdown(request: Request, site: str, page: str) -> Response:
+    text = (await _run(request, "studying", stored_pages.markdown, site, page)).value
+    return Response(text.encode(errors="replace") + b"\n", media_type="text/plain")
+
+
+@routes.get("/private/file")
+async def file(request: Request, site: str, url: str, v: str = "") -> Response:
+    media_type, body = (await _run(request, "files", stored_pages.file, site, url, v)).value
+    headers = {
+        "Content-Security-Policy": stored_pages.FILE_POLICY,
+        "Cache-Control": "private, max-age=600",
+    }
+    return Response(body, media_type=media_type, headers=headers)
 
 
 @routes.get("/private/console")
@@ -111,8 +264,7 @@ async def console_settings(request: Request) -> Response:
 
 @routes.post("/private/trial")
 async def trial(request: Request, lesson: Lesson) -> Response:
-    given = (lesson.site, lesson.examples, lesson.many)
-    return _with_warnings(await _run(request, "studying", teaching.trial, *given))
+    return _with_warnings(await _run(request, "studying", teaching.trial, lesson))
 
 
 @routes.get("/private/wrappers")
@@ -123,8 +275,12 @@ async def wrappers(request: Request) -> Response:
 
 @routes.post("/private/wrappers")
 async def save(request: Request, lesson: Lesson) -> Response:
-    given = (lesson.site, lesson.name, lesson.examples, lesson.many)
-    return _with_warnings(await _run(request, "studying", teaching.save, *given))
+    return _with_warnings(await _run(request, "studying", teaching.save, lesson))
+
+
+@routes.get("/private/lesson")
+async def reopened(request: Request, name: str) -> Response:
+    return _json((await _run(request, "studying", teaching.reopened, name)).value)
 
 
 @routes.get("/private/wrapper")

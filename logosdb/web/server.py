@@ -44,7 +44,7 @@ def serve(
 
     async def run(listener: socket.socket) -> None:
         if not (await workers.run("browsing", logosdb.Database.exists)).value:
-            warn("There is no database yet. The page will show what `logosdb ingest` loads.")
+            warn("There is no database yet. It is made with the first site that you add.")
         name = f"[{host}]" if ":" in host else host
         on_ready(f"http://{name}:{listener.getsockname()[1]}/")
         await _Server(config, workers).serve([listener])

@@ -1,23 +1,30 @@
 """The jobs behind the views of sites, maps and pages."""
 
+import os
 from collections import defaultdict
 from typing import Any
 
 import logosdb
+from logosdb.row_text import Rows, csv_lines
 from logosdb_schema.content import SegmentRow
+from logosdb_schema.findings import Finding
 from logosdb_schema.rows import SiteRow, Stats
 
-_FINDINGS_OF_A_CHECK = 2_000
-_OTHER_PAGES_OF_A_FINDING = 20
-
 _PAGE = "MATCH (:Site {name: $site})-[:HAS_PAGE]->(p:Page) WHERE p.path = $path WITH p"
+_LINKS = """RETURN other.url AS url, other.path AS path, l.type AS type, l.text AS text,
+l.fragment IS NULL AS is_whole, count(*) AS count, min(l.order) AS place"""
 _LINKS_OUT = f"""{_PAGE} MATCH (p)-[l:LINKS_TO]->(other) WHERE l.first IS NOT NULL
-RETURN other.url AS url, other.path AS path, l.type AS type, max(l.text) AS text,
-       count(*) AS count, min(l.order) AS place ORDER BY place"""
+{_LINKS} ORDER BY place"""
 _LINKS_IN = f"""{_PAGE} MATCH (p)<-[l:LINKS_TO]-(other:Page)
-WHERE l.first IS NOT NULL AND l.type <> 'inside'
-RETURN other.path AS path, l.type AS type, max(l.text) AS text, count(*) AS count
-ORDER BY path, type"""
+WHERE l.first IS NOT NULL AND l.type <> 'inside' {_LINKS} ORDER BY path, type, place"""
+
+
+def database(db: logosdb.Database) -> dict[str, Any]:
+    """The version is read first, so that a write in between shows as a change next time."""
+    location = db.location()
+    if "://" not in location:
+        location = os.path.abspath(os.path.expanduser(location))  # noqa: PTH100, PTH111
+    return {"location": location, "version": db.version(), "sites": sites(db)}
 
 
 def sites(db: logosdb.Database) -> list[SiteRow]:
@@ -29,21 +36,27 @@ def stats(site: str, db: logosdb.Database) -> Stats:
 
 
 def findings(site: str, db: logosdb.Database) -> dict[str, Any]:
-    by_check = defaultdict(list)
-    for finding in db.site(site).audit(notes=True):
-        others = finding["pages"][1:]
-        listed = {"pages": others[:_OTHER_PAGES_OF_A_FINDING], "others": len(others)}
-        by_check[finding["check"]].append({**finding, **listed})
+    audit, by_check = db.site(site).audit(notes=True), defaultdict(list)
+    for finding in audit:
+        by_check[finding["check"]].append(finding)
     checks = [
-        {
-            "check": check,
-            "severity": found[0]["severity"],
-            "total": len(found),
-            "findings": found[:_FINDINGS_OF_A_CHECK],
-        }
+        {"check": check, **audit.about(check)._asdict(), "findings": found}
         for check, found in by_check.items()
     ]
     return {"checks": checks}
+
+
+def findings_file(site: str, form: str, db: logosdb.Database) -> bytes:
+    audit = db.site(site).audit(notes=form == "csv")
+    if form == "html":
+        return audit.to_html().encode(errors="replace")
+    return csv_file(audit, list(Finding.__annotations__))
+
+
+def csv_file(rows: Rows, columns: list[str]) -> bytes:
+    return "".join(f"{line}\n" for line in csv_lines(rows, columns)).encode(
+        errors="backslashreplace"
+    )
 
 
 def kernel(site_name: str, db: logosdb.Database) -> list[tuple[Any, ...]]:
@@ -63,7 +76,19 @@ def kernel(site_name: str, db: logosdb.Database) -> list[tuple[Any, ...]]:
 def links(site: str, path: str, db: logosdb.Database) -> dict[str, Any]:
     """One row for each other end and type, since a page may have a hundred thousand links."""
     named = {"site": site, "path": path}
-    return {"out": db.query(_LINKS_OUT, named), "in": db.query(_LINKS_IN, named)}
+    return {"out": _merged(db.query(_LINKS_OUT, named)), "in": _merged(db.query(_LINKS_IN, named))}
+
+
+def _merged(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """The text is the commonest of those that name the whole page, and not a place in it."""
+    alike = defaultdict(list)
+    for row in rows:
+        alike[row["url"], row["type"]].append(row)
+    return [
+        max(some, key=lambda row: (bool(row["text"]), row["is_whole"], row["count"]))
+        | {"count": sum(row["count"] for row in some)}
+        for some in alike.values()
+    ]
 
 
 def explanation(site: str, path: str, db: logosdb.Database) -> dict[str, Any]:

@@ -17,7 +17,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
-from typing import Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 import psutil
 
@@ -27,12 +27,13 @@ from logosdb.errors import LogosError, QueryError, StoreError
 T = TypeVar("T")
 Job = Callable[[logosdb.Database], T]
 """A module's function, or a `partial` of one, since it is pickled."""
-Lane = Literal["browsing", "reports", "studying", "console"]
+Lane = Literal["browsing", "reports", "studying", "console", "search", "files"]
 """The jobs of one lane take turns, and never wait for those of another."""
 Abandoned = Callable[[], Awaitable[bool]]
 
 _TICK_SECONDS = 0.05
 _GRACE_SECONDS = 2.0
+_STOP_SECONDS = 15.0
 _IDLE_SECONDS = 300.0
 _MIB = 2**20
 
@@ -52,6 +53,18 @@ class Limits:
     mebibytes: int = 1_024
 
 
+class Step(NamedTuple):
+    """Where a job is."""
+
+    stage: str
+    done: int
+    total: int | None
+
+
+class StoppedError(LogosError):
+    """The job was told to stop, and did."""
+
+
 class AbandonedError(LogosError):
     """Nobody waits for the answer any more."""
 
@@ -63,9 +76,24 @@ class WorkerError(LogosError):
 def _work(location: str | None, pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to handle
     threading.Thread(target=_end_with_server, daemon=True).start()
-    with logosdb.open(location) as db, suppress(EOFError, ConnectionError):
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # a job stops as for Ctrl-C
+    sending, told = threading.Lock(), (0.0, "")
+
+    def progress(stage: str, done: int, total: int | None) -> None:
+        nonlocal told
+        if time.monotonic() > told[0] + _TICK_SECONDS or stage != told[1]:
+            told = time.monotonic(), stage
+            with sending:  # a crawl reports from a thread of its own
+                pipe.send(Step(stage, done, total))
+
+    with (
+        suppress(EOFError, ConnectionError, KeyboardInterrupt),
+        logosdb.open(location, progress=progress) as db,
+    ):
         while True:
-            pipe.send(_attempt(pipe.recv(), db))
+            answer = _attempt(pipe.recv(), db)
+            with sending:
+                pipe.send(answer)
 
 
 def _end_with_server() -> None:
@@ -97,6 +125,7 @@ class _Worker:
         self._process.start()
         far_end.close()
         self.last_used = time.monotonic()
+        self.step: Step | None = None
 
     def is_alive(self) -> bool:
         return self._process.is_alive()
@@ -109,16 +138,21 @@ class _Worker:
     def stop(self) -> None:
         self._process.kill()
 
+    def interrupt(self) -> None:
+        self._process.terminate()
+
     async def run(
         self, job: Job[T], watch: Callable[[], Awaitable[None]] | None = None
     ) -> Outcome[T]:
         """`watch` is called while the job runs. If it raises, the worker is stopped."""
         try:
             self._pipe.send(job)
-            while not await asyncio.to_thread(self._pipe.poll, _TICK_SECONDS):
-                if watch:
+            answer: Outcome[T] | LogosError | Step | None = None
+            while answer is None or isinstance(answer, Step):
+                self.step = answer or self.step
+                answer = await asyncio.to_thread(self._receive)
+                if watch and (answer is None or isinstance(answer, Step)):
                     await watch()
-            answer: Outcome[T] | LogosError = await asyncio.to_thread(self._pipe.recv)
         except BaseException as error:
             self.stop()
             self._process.join()
@@ -132,6 +166,9 @@ class _Worker:
         if isinstance(answer, LogosError):
             raise answer
         return answer
+
+    def _receive(self) -> Any:
+        return self._pipe.recv() if self._pipe.poll(_TICK_SECONDS) else None
 
 
 class Workers:
@@ -183,6 +220,30 @@ class Workers:
                 if worker.mebibytes() - memory_before > limits.mebibytes / 4:
                     self._busy.discard(worker)  # or it would keep that memory
                     worker.stop()
+
+    async def run_stoppable(
+        self, job: Job[T], on_step: Callable[[Step | None], None], must_stop: Callable[[], bool]
+    ) -> Outcome[T]:
+        """In a process of its own, which may clean up when it is stopped, and then ends."""
+        worker, deadline = _Worker(self._location), None
+        self._busy.add(worker)
+
+        async def watch() -> None:
+            nonlocal deadline
+            on_step(worker.step)
+            if must_stop() and deadline is None:
+                deadline = time.monotonic() + _STOP_SECONDS
+                worker.interrupt()
+            if deadline and time.monotonic() > deadline:
+                raise StoppedError
+
+        try:
+            return await worker.run(job, watch)
+        except LogosError as error:
+            raise StoppedError if deadline else error from None
+        finally:
+            self._busy.discard(worker)
+            worker.stop()
 
     @asynccontextmanager
     async def _turn(self, lane: Lane, abandoned: Abandoned | None) -> AsyncIterator[_Worker]:
