@@ -29,6 +29,8 @@ const exactly = (key, value, context) =>
     : value;
 
 export const get = async (path, query, signal) => (await ask(href(path, query), { signal })).json();
+export const getText = async (path, query, signal) =>
+  (await ask(href(path, query), { signal })).text();
 export const getBlob = async (path, query) => (await ask(href(path, query))).blob();
 export const post = async (path, body, signal) =>
   JSON.parse(await (await ask(path, sending(body, signal))).text(), exactly);

@@ -1,5 +1,8 @@
 // Building elements. Text is only ever set as text, since most of it comes from strangers' pages.
 
+import { visit } from "./route.js";
+import { command } from "./shell.js";
+
 const SVG_TAGS = new Set(["svg", "g", "path", "circle", "text", "title", "marker"]);
 
 /** `h("p.small", {title}, ...children)`. Keys that begin with `on` listen; with `--`, they style. */
@@ -37,7 +40,9 @@ export const notices = (texts) => texts.map((text) => h("p.notice", withCommands
 
 /** Messages put a command between backticks. Other backticks may be Cypher's, and stay. */
 export const withCommands = (text) =>
-  text.split(/`(logosdb [^`]*)`/).map((piece, index) => (index % 2 ? h("code", piece) : piece));
+  text
+    .split(/`(logosdb [^`]*)`/)
+    .map((piece, index) => (index % 2 ? h("code", command(piece)) : piece));
 
 export const section = (title, ...content) => h("section.stack", h("h3", title), content);
 
@@ -46,21 +51,27 @@ export function state(title, ...content) {
   return h("div.state", h("h2", title), parts);
 }
 
+/** Failures mostly share their cause, so all are tried again together. */
+export function retryAll() {
+  for (const button of document.querySelectorAll("button.again"))
+    button.dispatchEvent(new Event("retry"));
+}
+
 export function failure(error, retry) {
-  const again = retry && h("button", { onclick: retry }, "Try again");
+  const again = retry && h("button.again", { onclick: retryAll, onretry: retry }, "Try again");
   return h("p.notice.error", { role: "alert" }, withCommands(error.message), again);
 }
 
 /** Fills `element` with what `build` resolves to. Until then it waits; on failure it can retry. */
-export function later(element, text, build) {
+export function later(element, text, build, onShown = () => {}) {
   fill(element, waiting(text));
   build().then(
-    (content) => fill(element, content),
+    (content) => fill(element, content).isConnected && onShown(),
     (error) => {
       if (error.name !== "AbortError")
         fill(
           element,
-          failure(error, () => later(element, text, build)),
+          failure(error, () => later(element, text, build, onShown)),
         );
     },
   );
@@ -68,16 +79,17 @@ export function later(element, text, build) {
 }
 
 /** Puts the first of many items into `parent`, and returns the button that shows more. */
-export function inPortions(parent, items, build, portion) {
+export function inPortions(parent, items, build, portion, name) {
   let shown = 0;
+  const memory = name ? visit() : {}; // by its name, Back shows as many as were shown
   const more = h("button.more.small", { onclick: () => extend(portion * 5) });
   function extend(count) {
     parent.append(...items.slice(shown, shown + count).map(build));
-    shown += count;
-    more.hidden = shown >= items.length;
+    memory[name] = shown = Math.min(shown + count, items.length);
+    more.hidden = shown === items.length;
     more.textContent = `Show more (${number(items.length - shown)} left)`;
   }
-  extend(portion);
+  extend(Math.max(memory[name] ?? 0, portion));
   return more;
 }
 
@@ -101,7 +113,7 @@ export function table(label, columns, rows, cells) {
     "div.scroll",
     { tabindex: 0, role: "region", "aria-label": label },
     h("table", head, body),
-    inPortions(body, rows, line, 100),
+    inPortions(body, rows, line, 100, `rows of ${label}`),
   );
 }
 
@@ -124,6 +136,26 @@ export function downloadButton(label, fileName, fetchBlob) {
   return button;
 }
 
-/** A word as a POSIX shell must be given it. */
-export const shellWord = (word) =>
-  /^[\w.:/@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+/** Buttons of which one is pressed. `choices` maps each value to its label. */
+export const switcher = (label, choices, chosen, onChoice) =>
+  h(
+    "div.switcher",
+    { role: "group", "aria-label": label },
+    Object.entries(choices).map(([value, text]) =>
+      h(
+        "button",
+        { "aria-pressed": String(value === chosen), onclick: () => onChoice(value) },
+        text,
+      ),
+    ),
+  );
+
+/** `options` are `[value, label]`. */
+export function chooser(label, options, chosen, onChoice) {
+  const select = h(
+    "select",
+    { "aria-label": label, onchange: () => onChoice(select.value) },
+    options.map(([value, text]) => h("option", { value, selected: value === chosen }, text)),
+  );
+  return select;
+}

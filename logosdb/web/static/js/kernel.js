@@ -44,28 +44,6 @@ export class Kernel {
   href(view, page) {
     return href(view, { site: this.site, page: page?.path });
   }
-
-  /** The pages that have every word in their title or URL, the closest first. */
-  search(text) {
-    const wanted = folded(text.trim());
-    const words = wanted.split(/\s+/);
-    this.index ??= this.pages.map((page) => ({
-      page,
-      label: folded(page.label),
-      all: folded(`${page.title} ${page.path} ${page.url}`),
-    }));
-    const named = this.find(text.trim());
-    const distance = ({ page, label }) => {
-      if (page === named) return 0;
-      const closeness = label.startsWith(wanted) ? 0 : label.includes(wanted) ? 1 : 2;
-      return closeness * 1e4 + label.length;
-    };
-    const found = this.index.filter(
-      (entry) => entry.page === named || words.every((word) => entry.all.includes(word)),
-    );
-    if (wanted) found.sort((one, other) => distance(one) - distance(other));
-    return found.map((entry) => entry.page);
-  }
 }
 
 /** From the root down to the page's parent. */
@@ -85,8 +63,6 @@ function tellApart(pages) {
     else if (count > 1) page.label += ` (${page.path})`;
   }
 }
-
-const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
 /** What most titles end in, such as " | A shop", which tells no page from another. */
 function commonEnding(titles) {

@@ -17,7 +17,31 @@ export function go(url, { replace = false } = {}) {
 
 /** Notes in the address what the view already shows. */
 export function remember(changes, hash = location.hash) {
-  history.replaceState({}, "", href(location.pathname, { ...parameters(), ...changes }) + hash);
+  const url = href(location.pathname, { ...parameters(), ...changes }) + hash;
+  history.replaceState(history.state, "", url);
+}
+
+const visits = new Map();
+const scrolled = new Map();
+let current = {};
+
+/** What Back brings back and the address does not hold, such as how far a list was scrolled. */
+export const visit = () => current;
+
+/** Ends the visit that showed, and begins that of the history's present entry. */
+export function arrive() {
+  for (const [name, element] of scrolled) current[name] = element.scrollTop;
+  scrolled.clear();
+  if (!history.state?.id) history.replaceState({ id: Math.random() }, "");
+  const { id } = history.state;
+  current = visits.get(id) ?? visits.set(id, {}).get(id);
+}
+
+/** Call it once `element` has its content. Returns whether there was a place to go back to. */
+export function keepScroll(element, name = "scroll") {
+  scrolled.set(name, element);
+  if (name in current) element.scrollTop = current[name];
+  return name in current;
 }
 
 export function setTitle(...parts) {

@@ -115,6 +115,11 @@ export class Camera {
     return this.around(node, Math.min(READABLE_ROW * 1.4, this.room / node.rows));
   }
 
+  shows(node) {
+    const [x, y] = [this.x(node.column), this.yOf(node)];
+    return x >= 0 && x < this.width - 100 && y > 0 && y < MARGIN.top + this.room;
+  }
+
   /** The view that is nearest to this one, and in which `node` has room and is in sight. */
   revealing(node) {
     if (node.rows * this.rowHeight() < 15) return this.around(node, READABLE_ROW / node.rows);

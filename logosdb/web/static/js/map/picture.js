@@ -58,7 +58,15 @@ export class Picture {
   }
 
   measure() {
+    const wasInSight = this.selected && this.camera.shows(this.selected);
     this.camera.resize(this.element.clientWidth, this.element.clientHeight);
+    if (wasInSight) this.keepInSight();
+  }
+
+  /** A view from another window, or from before `derive`, may lie far from its page. */
+  keepInSight() {
+    const { camera, selected } = this;
+    if (selected && !camera.shows(selected)) camera.move(camera.revealing(selected));
   }
 
   tools() {

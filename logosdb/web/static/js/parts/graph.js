@@ -9,6 +9,7 @@ import { markColour } from "./stored-frame.js";
 
 const MOST_NODES = 300;
 const MOST_ARROWS = 2000;
+const RADIUS = 9;
 
 /** The result's own nodes, or else those that its columns `source` and `target` name. */
 export function graphOf({ graph, columns, rows }) {
@@ -58,18 +59,18 @@ export function graphPicture(graph) {
       { d: arrowPath(points[each.start], points[each.end]), "--colour": arrowColour(kindOf(each)) },
       h("title", kindOf(each)),
     );
+  const names = nodes.map((node) => h("text", shortened(nameOf(node), 26)));
   const circle = (node, index) => {
-    const { x, y, degree } = points[index];
+    const { x, y } = points[index];
     const parts = [
-      h("circle", { r: 9, "--colour": nodeColour(node.labels.join(":")) }),
-      h("text", { y: 24 }, shortened(nameOf(node), 26)),
+      h("circle", { r: RADIUS, "--colour": nodeColour(node.labels.join(":")) }),
+      names[index],
     ];
     const holder = document.createElementNS(
       "http://www.w3.org/2000/svg",
       pageHref(node) ? "a" : "g",
     );
     if (pageHref(node)) holder.setAttribute("href", pageHref(node));
-    if (degree > 5) holder.classList.add("hub");
     holder.append(...parts, h("title", nameOf(node)));
     return h("g", { transform: `translate(${x} ${y})` }, holder);
   };
@@ -82,7 +83,7 @@ export function graphPicture(graph) {
       .sort((one, other) => points[one].degree - points[other].degree)
       .map((index) => circle(nodes[index], index)),
   );
-  makeMovable(picture, points);
+  makeMovable(picture, points, (scale) => placeNames(names, points, scale));
 
   const isCut = graph.nodes.length > nodes.length || distinct.length > arrows.length;
   const legend = h(
@@ -122,7 +123,37 @@ function arrowPath(from, to) {
   return `M${start}Q${bend} ${end}M${left}L${end}L${right}`;
 }
 
-function makeMovable(picture, points) {
+/** Each takes a side of its node that is free, hubs first. One that finds none shows on hover. */
+function placeNames(names, points, scale) {
+  const unit = 1 / clamp(scale, 0.3, 1); // as the style sheet keeps names readable
+  const taken = points.map(({ x, y }) => ({ x, y, width: 2 * RADIUS, height: 2 * RADIUS }));
+  const widths = names.map((name) => name.getComputedTextLength() + 6 * unit);
+  for (const index of [...points.keys()].sort((a, b) => points[b].degree - points[a].degree)) {
+    const [{ x, y }, width, height] = [points[index], widths[index], 18 * unit];
+    const [aside, apart] = [RADIUS + 1 + width / 2, RADIUS + 1 + height / 2];
+    const sides = [
+      [0, apart],
+      [0, -apart],
+      [aside, 0],
+      [-aside, 0],
+    ];
+    const isFree = ([right, down]) =>
+      taken.every(
+        (box) =>
+          Math.abs(x + right - box.x) > (width + box.width) / 2 ||
+          Math.abs(y + down - box.y) > (height + box.height) / 2,
+      );
+    const free = sides.find(isFree);
+    const [right, down] = free ?? sides[0];
+    if (free) taken.push({ x: x + right, y: y + down, width, height });
+    names[index].setAttribute("x", right);
+    names[index].setAttribute("y", down);
+    names[index].classList.toggle("crowded", !free);
+  }
+}
+
+function makeMovable(picture, points, onScale) {
+  let scaled;
   const span = (axis) =>
     [Math.min, Math.max].map((end) => end(...points.map((point) => point[axis])));
   const [[left, right], [top, bottom]] = [span("x"), span("y")];
@@ -135,10 +166,10 @@ function makeMovable(picture, points) {
       "viewBox",
       `${view.x - width / 2} ${view.y - height / 2} ${width} ${height}`,
     );
-    // Names stay readable however small the picture is. Where they lack room, only hubs have one.
+    // Names stay readable however small the picture is.
     const shrunk = Math.min(picture.clientWidth / width, picture.clientHeight / height) || 1;
     picture.style.setProperty("--scale", shrunk);
-    picture.classList.toggle("crowded", shrunk < 0.75);
+    if (picture.isConnected && shrunk !== scaled) onScale((scaled = shrunk));
   }
   function pan(toRight, down) {
     view.x += toRight / scale();

@@ -3,6 +3,7 @@
 import { withinSite } from "../catalog.js";
 import { counted, dot, h, inPortions, number, section, state } from "../dom.js";
 import { ancestors } from "../kernel.js";
+import { href } from "../route.js";
 
 export const LINK_TYPES = {
   kernel: "From a parent to its child",
@@ -24,11 +25,8 @@ export const pageLink = (kernel, view, page) =>
   h("a.clip", { href: kernel.href(view, page), title: page.path }, page.label);
 
 export function noSuchPage(kernel, name) {
-  const find = h(
-    "button",
-    { onclick: () => document.querySelector("#find").click() },
-    "Find a page",
-  );
+  const open = location.pathname.slice(1);
+  const find = h("a.button", { href: href("/search", { site: kernel.site, open }) }, "Find a page");
   return state(`“${name}” is no page of ${kernel.site}`, find);
 }
 

@@ -5,12 +5,13 @@ import { href } from "../route.js";
 
 const LONGEST_CELL = 400;
 
-export function resultTable({ columns, rows }) {
+export function resultTable({ columns, rows, kinds }) {
   const described = columns.map((name) => ({
     name,
     numeric: rows.every((row) => row[name] === null || typeof row[name] === "number"),
   }));
-  return table("Rows", described, rows, (row) => columns.map((name) => cell(row[name])));
+  const cells = ([place, row]) => columns.map((name) => cell(row[name], kinds[place][name]));
+  return table("Rows", described, [...rows.entries()], cells);
 }
 
 export function nameOf({ labels, properties }) {
@@ -22,27 +23,23 @@ export function pageHref({ labels, properties: { site, path } }) {
   return labels.includes("Page") && site && path ? href("/page", { site, page: path }) : null;
 }
 
-const isNode = (value) => Array.isArray(value?.labels) && value.properties;
-const isPath = (value) =>
-  Array.isArray(value.nodes) && value.relationships && value.nodes.every(isNode);
-
-function cell(value) {
+function cell(value, kind) {
   if (value === null) return h("span.soft", "null");
   if (typeof value !== "object") {
     const text = String(value);
     return text.length > LONGEST_CELL ? folded(shortened(text, 80), () => text) : text;
   }
   const whole = () => h("pre", JSON.stringify(value, null, 2));
-  if (isNode(value)) {
+  if (kind === "node") {
     const open = pageHref(value) && h("a", { href: pageHref(value) }, "Open the page");
     return folded(`(:${value.labels.join(":")} ${shortened(nameOf(value), 60)})`, () => [
       whole(),
       open,
     ]);
   }
-  if (isPath(value))
+  if (kind === "path")
     return folded(shortened(value.nodes.map(nameOf).join(" – "), LONGEST_CELL), whole);
-  if (value.type && value.properties)
+  if (kind === "relationship")
     return folded(`[:${[value.type, value.properties.type].join(" ").trim()}]`, whole);
   const json = JSON.stringify(value);
   return json.length > LONGEST_CELL ? folded(shortened(json, 80), whole) : h("code", json);

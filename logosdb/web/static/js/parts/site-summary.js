@@ -1,11 +1,9 @@
 // A site's size, link types and findings at a glance.
 
+import { database } from "../catalog.js";
 import { counted, dot, h, number } from "../dom.js";
 import { href } from "../route.js";
 import { LINK_TYPES, colourOf } from "./links.js";
-
-// The names of these checks have no plural.
-const UNCOUNTED = /^not-|(sitemap|mismatch|alt|h1|content|return|ld)$/;
 
 export function siteOrigin(site) {
   const when = new Date(site.ingested_at).toLocaleString([], {
@@ -28,6 +26,7 @@ export const siteActions = (site) =>
     "div.row",
     h("a.button.primary", { href: href("/map", { site }) }, "Open the map"),
     h("a.button", { href: href("/teach", { site }) }, "Teach a wrapper"),
+    database.folder && h("a.button", { href: href("/add", { refresh: site }) }, "Refresh"),
   );
 
 export function siteFigures(stats) {
@@ -58,19 +57,30 @@ export function siteFigures(stats) {
       figure(links, links === 1 ? "link" : "links"),
     ),
     links > 0 && h("div.bar", { "aria-hidden": "true" }, types.map(share)),
-    h("ul.row.legend", { "aria-label": "Links by type" }, types.map(key)),
+    links > 0 && h("div.row.legend", h("b", "Links by type:"), h("ul", types.map(key))),
   ];
 }
 
-export function checkChips(site, checks, current) {
-  if (!checks.length) return h("p.soft", "The audit finds nothing wrong.");
-  const chip = ({ check, severity, total }) => {
-    const noun = check.replaceAll("-", " ");
-    return h(
-      `a.chip.${severity}`,
-      { href: href("/site", { site, check }), "aria-current": check === current && "true" },
-      UNCOUNTED.test(check) ? `${number(total)} ${noun}` : counted(total, noun),
-    );
-  };
-  return h("nav.row.checks", { "aria-label": `Findings in ${site}` }, checks.map(chip));
+/** Many links can share one faulty target, so each number has its unit. */
+export function extentOf({ check, findings }) {
+  if (!findings[0].target || check.includes("duplicate"))
+    return counted(new Set(findings.flatMap((finding) => finding.pages)).size, "page");
+  const uses = findings.reduce((sum, finding) => sum + finding.count, 0);
+  const targets = counted(findings.length, "target");
+  if (/link|fragment|chain/.test(check)) return `${counted(uses, "link")} to ${targets}`;
+  return uses > findings.length ? `${targets}, named ${number(uses)} times` : targets;
+}
+
+export function checkChips(site, checks) {
+  const faults = checks.filter(({ severity }) => severity !== "note");
+  const notes = checks.filter(({ severity }) => severity === "note");
+  const chip = (severity, check, text) =>
+    h(`a.chip.${severity}`, { href: href("/site", { site, check }) }, text);
+  return h(
+    "nav.row",
+    { "aria-label": `Findings in ${site}` },
+    !faults.length && h("span.soft", "No errors or warnings."),
+    faults.map((each) => chip(each.severity, each.check, `${each.heading}: ${extentOf(each)}`)),
+    notes.length > 0 && chip("note", notes[0].check, `${counted(notes.length, "kind")} of notes`),
+  );
 }

@@ -1,6 +1,6 @@
 // A stored page in its sandbox. No script runs in there; ours reach in from outside.
 
-import { h } from "../dom.js";
+import { counted, failure, h, waiting } from "../dom.js";
 import { href } from "../route.js";
 
 const MARK_COLOURS = ["#e69f00", "#3a9fdc", "#009e73", "#cc79a7", "#8a6fe0", "#d55e00"];
@@ -8,20 +8,29 @@ export const markColour = (index) => MARK_COLOURS[index % MARK_COLOURS.length];
 
 const MARKS = `
 stored-text { pointer-events: auto !important; user-select: text !important; }
-[data-marked] { background: color-mix(in srgb, var(--mark) 24%, transparent) !important; border-radius: 2px; }
-[data-marked="strong"] { background: color-mix(in srgb, var(--mark) 55%, transparent) !important; }
+[data-marked] { background: color-mix(in srgb, var(--mark) 16%, transparent) !important; border-radius: 2px; }
+[data-marked="strong"] { background: color-mix(in srgb, var(--mark) 50%, transparent) !important; }
 [data-label]::before { content: attr(data-label); margin-right: 5px; padding: 1px 6px; border-radius: 4px;
   background: color-mix(in srgb, var(--mark) 70%, black); color: #fff; font: 600 11px/1.4 system-ui, sans-serif;
   vertical-align: middle; white-space: nowrap; }
 [data-pointed] { outline: 2px solid #3d3bb7 !important; outline-offset: 2px; border-radius: 2px; cursor: pointer; }
+[data-sought] { outline: 3px solid #c9271d !important; outline-offset: 2px; background-color: #c9271d22 !important;
+  opacity: 1 !important; min-width: 8px; min-height: 8px; }
+[data-sought][data-pointed] { outline: 4px solid #c9271d !important; }
+mark.logosdb { all: unset; background: #ffe066 !important; color: #000 !important; }
+* { scroll-behavior: auto !important; }
 `;
 
-/** Returns the `element` to show, its `frame`, and `loaded`, which resolves to its document. */
-export function storedFrame(site, page, ...controls) {
+/**
+ * Returns the `element` to show, its `frame`, `loaded`, which resolves to its document, and
+ * `dropStyles()`. `query` is for the server, and `controls` stand above the frame.
+ */
+export function storedFrame(site, page, query, ...controls) {
+  const src = href("/api/private/stored", { site, page: page.path, ...query });
   const frame = h("iframe", {
     sandbox: "allow-same-origin",
     title: `The stored page ${page.path}`,
-    src: href("/api/private/stored", { site, page: page.path }),
+    src,
   });
   const styles = h("input", { type: "checkbox", checked: true });
   const stylesLabel = h(
@@ -30,16 +39,29 @@ export function storedFrame(site, page, ...controls) {
     styles,
     "Styles",
   );
+  const lacking = h("span.soft.small.lacks", {
+    title: "Its folder, archive or crawl does not have them",
+  });
+  const loading = waiting("");
+  const problem = failure(new Error("The stored page did not load."), () => {
+    problem.remove();
+    frame.contentWindow.location.replace(src);
+  });
   const loaded = new Promise((resolve) => {
     frame.addEventListener("load", () => {
       const stored = frame.contentDocument;
-      if (!stored?.body) return;
+      frame.hidden = !stored?.querySelector("head > #logosdb");
+      loading.remove();
+      if (frame.hidden) return frame.before(problem);
       stored.head.append(h("style", MARKS));
       // They do nothing here, and would stand in the way of Tab.
-      for (const control of stored.querySelectorAll("button, summary, [data-menu]"))
+      for (const control of stored.querySelectorAll("button, input, summary, [data-menu]"))
         control.tabIndex = -1;
-      stylesLabel.hidden = !stored.querySelector("body style, [style], [hidden]");
-      styles.onchange = styleSwitch(stored, styles);
+      const absent = [...stored.images].filter((image) => image.src && !image.naturalWidth);
+      for (const image of absent) image.removeAttribute("src");
+      if (absent.length) lacking.textContent = `${counted(absent.length, "image")} not stored`;
+      stylesLabel.hidden = query.text || !stored.querySelector("body style, [style], [hidden]");
+      (styles.onchange = styleSwitch(stored, styles))();
       stored.addEventListener("keydown", passOn);
       for (const type of ["focus", "blur"]) {
         frame.contentWindow.addEventListener(type, () =>
@@ -51,9 +73,10 @@ export function storedFrame(site, page, ...controls) {
   });
   const address = h("span.grow.clip.soft.small", { title: page.url }, page.url);
   return {
-    element: h("div.stored", h("div.row", address, stylesLabel, controls), frame),
+    element: h("div.stored", h("div.row", address, loading, lacking, stylesLabel, controls), frame),
     frame,
     loaded,
+    dropStyles: () => styles.checked && styles.click(),
   };
 }
 
@@ -70,17 +93,43 @@ export function unmark(stored) {
   }
 }
 
-/** Unlike `scrollIntoView`, it moves the frame's content alone, and not the view around it. */
-export function scrollToMiddle(element) {
-  const view = element.ownerDocument.defaultView;
+/** Moves the frame's content alone, and not the view around it. */
+export function scrollTo(element, block) {
+  const main = document.querySelector("main");
+  const { scrollTop } = main;
+  element.scrollIntoView({ block, inline: "nearest" });
+  main.scrollTop = scrollTop;
+  // A site's header may stay at the top, and cover it.
+  const stored = element.ownerDocument;
   const { left, top } = element.getBoundingClientRect();
-  const isAside = left < 0 || left > view.innerWidth * 0.8;
-  view.scrollBy(isAside ? left - 20 : 0, top - view.innerHeight * 0.4);
+  for (let above = stored.elementFromPoint(left + 2, top + 2); above; above = above.parentElement) {
+    const isPinned = /fixed|sticky/.test(stored.defaultView.getComputedStyle(above).position);
+    if (isPinned && !above.contains(element))
+      return stored.defaultView.scrollBy(0, top - above.getBoundingClientRect().bottom - 10);
+  }
+}
+
+/** Not in a menu that is closed, or that waits beside the window. */
+export function isShown(element) {
+  const { right } = element.getBoundingClientRect();
+  return element.checkVisibility({ visibilityProperty: true }) && right > 0;
+}
+
+export function isInView(element) {
+  const { top, bottom } = element.getBoundingClientRect();
+  return top >= 0 && bottom <= element.ownerDocument.defaultView.innerHeight;
 }
 
 export function keepInSight(element) {
-  const bottom = element?.ownerDocument.defaultView.innerHeight;
-  if (element?.getBoundingClientRect().bottom > bottom) scrollToMiddle(element);
+  if (element && !isInView(element)) scrollTo(element, "center");
+}
+
+function hasRules(sheet) {
+  try {
+    return [...sheet.cssRules].some((rule) => !rule.href || hasRules(rule.styleSheet));
+  } catch {
+    return false; // an import that did not load
+  }
 }
 
 /** Without its scripts, a page may hide for good what they would have shown. */
@@ -90,8 +139,11 @@ function styleSwitch(stored, checkbox) {
     style: element.style.cssText,
     hidden: element.hidden,
   }));
+  const sheets = [...stored.querySelectorAll("body style")];
+  const isStyled = sheets.some(({ sheet }) => hasRules(sheet));
   return () => {
-    for (const sheet of stored.querySelectorAll("body style")) sheet.disabled = !checkbox.checked;
+    stored.documentElement.classList.toggle("unstyled", !(isStyled && checkbox.checked));
+    for (const sheet of sheets) sheet.disabled = !checkbox.checked;
     for (const { element, style, hidden } of inline) {
       element.style.cssText = checkbox.checked ? style : "";
       element.hidden = checkbox.checked && hidden;

@@ -1,8 +1,11 @@
 // The lesson's fields and examples, to be read and changed.
 
-import { dot, h, section } from "../dom.js";
+import { chooser, dot, h, section } from "../dom.js";
 import { markColour } from "../parts/stored-frame.js";
-import { faultOfName } from "./lesson.js";
+import { TYPES, faultOfName } from "./lesson.js";
+
+// The examples of other pages whose values show.
+const opened = new WeakSet();
 
 /** Each control has a `data-key`, by which it gets the focus back after a change. */
 export function lessonEditor(lesson, kernel, page, onChange) {
@@ -39,6 +42,13 @@ export function lessonEditor(lesson, kernel, page, onChange) {
       if (target.reportValidity() && name !== field)
         changing(() => lesson.renameField(field, name))({ target });
     };
+    const type = chooser(
+      `Type of ${field}`,
+      TYPES.map((each) => [each, each]),
+      lesson.types.get(field) ?? "text",
+      (chosen) => changing(() => lesson.types.set(field, chosen))({}),
+    );
+    type.dataset.key = `type ${index}`;
     return h(
       "li",
       dot(markColour(index)),
@@ -48,6 +58,7 @@ export function lessonEditor(lesson, kernel, page, onChange) {
         "data-key": `field ${index}`,
         onchange: rename,
       }),
+      type,
       remover(`Remove the field ${field}`, () => lesson.removeField(field)),
     );
   }
@@ -61,12 +72,7 @@ export function lessonEditor(lesson, kernel, page, onChange) {
         .split("|")
         .map((part) => part.trim())
         .filter(Boolean);
-      lesson.set(
-        example,
-        field,
-        text ? (Array.isArray(value) ? parts : text) : undefined,
-        text ? example.nodes.get(field) : [],
-      );
+      lesson.rewrite(example, field, text ? (Array.isArray(value) ? parts : text) : undefined);
     };
     return h(
       "div.value",
@@ -74,7 +80,7 @@ export function lessonEditor(lesson, kernel, page, onChange) {
       h("input.grow", {
         value: [value].flat().join(" | "),
         placeholder: value === null ? "not in this record" : "click it, or type",
-        "aria-label": field,
+        "aria-label": example.page === page.path ? field : `${field} on ${example.page}`,
         "data-key": key,
         onchange: changing(edit),
       }),
@@ -102,6 +108,7 @@ export function lessonEditor(lesson, kernel, page, onChange) {
     const heading = isHere
       ? h("b.grow", title)
       : h("a.grow.clip", { href: kernel.href("/teach", { path: example.page }) }, title);
+    const rows = lesson.fields.map((field) => valueRow(example, field));
     const values = [...example.values.values()];
     return h(
       `li.example.card.stack${isHere ? ".here" : ""}`,
@@ -111,8 +118,16 @@ export function lessonEditor(lesson, kernel, page, onChange) {
         remover(`Remove the example: ${title}`, () => lesson.removeExample(example)),
       ),
       isHere
-        ? lesson.fields.map((field) => valueRow(example, field))
-        : h("p.clip.soft.small", values.flat().filter(Boolean).join(" · ") || "No values"),
+        ? rows
+        : h(
+            "details",
+            {
+              open: opened.has(example),
+              ontoggle: ({ target }) => opened[target.open ? "add" : "delete"](example),
+            },
+            h("summary.clip.soft.small", values.flat().filter(Boolean).join(" · ") || "No values"),
+            h("div.stack", rows),
+          ),
     );
   }
 

@@ -2,63 +2,94 @@
 
 const RESERVED = ["page", "site", "record"];
 
+export const TYPES = ["text", "number", "date", "boolean", "url"];
+
 /**
- * An example is `{page, values, nodes}`. `values` maps a field to a text, a list, or null where the
- * record lacks it. `nodes` maps a field to where its values were clicked, only to mark them.
+ * An example is `{page, values, places, nodes}`. `values` maps a field to a text, a list, or null
+ * where the record lacks it. `places` maps it to the numbers of the nodes that were clicked, or to
+ * null for a value that the page had somewhere. `nodes` maps it to what is marked, by guess if need be.
  */
 export class Lesson {
   name = "";
+  /** The name under which it was saved or opened. */
+  savedAs = "";
   many = false;
   fields = [];
+  types = new Map();
   examples = [];
 
   /** From what `toJSON` gave. An address may have been cut short or edited. */
   static fromText(text) {
-    const { name, many, fields, examples } = JSON.parse(text);
-    const restored = examples.map(({ page, values, nodes }) => ({
-      page: String(page),
-      values: new Map(values),
-      nodes: new Map(nodes.map(([field, numbers]) => [field, numbers.map(Number)])),
-    }));
-    return Object.assign(new Lesson(), {
+    const { name, savedAs, many, fields, types, examples } = JSON.parse(text);
+    const lesson = Object.assign(new Lesson(), {
       name: String(name),
+      savedAs: String(savedAs ?? ""),
       many: Boolean(many),
       fields: fields.map(String),
-      examples: restored,
+      types: new Map(types),
     });
+    for (const { page, values, places } of examples) {
+      const [example, placed] = [lesson.addExample(String(page)), new Map(places)];
+      for (const [field, value] of values) lesson.set(example, field, value, placed.get(field));
+    }
+    return lesson;
   }
 
-  static fromWrapper({ name, many = false, fields, examples = [] }) {
-    const restored = examples.map(({ page, ...values }) => ({
-      page,
-      values: new Map(Object.entries(values)),
-      nodes: new Map(),
-    }));
-    return Object.assign(new Lesson(), {
-      name,
-      many,
-      fields: fields.map((field) => field.name),
-      examples: restored,
-    });
+  static fromWrapper({ name, many, fields, types, examples }) {
+    const lesson = Object.assign(new Lesson(), { name, savedAs: name, many, fields });
+    lesson.types = new Map(Object.entries(types));
+    for (const { page, ...cells } of examples) {
+      const example = lesson.addExample(page);
+      for (const [field, cell] of Object.entries(cells)) {
+        const value = Array.isArray(cell) ? cell.map((it) => it.value) : (cell?.value ?? null);
+        lesson.set(example, field, value, cell ? [cell].flat().map((it) => it.node) : []);
+      }
+    }
+    return lesson;
   }
 
   toJSON() {
-    const examples = this.examples.map(({ page, values, nodes }) => ({
+    const examples = this.examples.map(({ page, values, places }) => ({
       page,
       values: [...values],
-      nodes: [...nodes],
+      places: [...places],
     }));
-    return { ...this, examples };
+    return { ...this, types: [...this.types], examples };
   }
 
-  /** The examples as `logosdb learn` takes them, or none while there is no value. */
-  rows() {
-    const stated = ({ values }) =>
-      this.fields.filter((field) => values.has(field)).map((field) => [field, values.get(field)]);
-    if (!this.examples.some(({ values }) => [...values.values()].some(Boolean))) return [];
-    return this.examples
-      .filter((example) => example.values.size)
-      .map((example) => Object.fromEntries([["page", example.page], ...stated(example)]));
+  /** The examples that say something. */
+  stated() {
+    const hasValue = this.examples.some(({ values }) => [...values.values()].some(Boolean));
+    return hasValue ? this.examples.filter((example) => example.values.size) : [];
+  }
+
+  /** The fields of which no example has a value, so that nothing can be learned. */
+  emptyFields() {
+    return this.fields.filter((field) => !this.examples.some(({ values }) => values.get(field)));
+  }
+
+  /** As the server takes it. */
+  request(site) {
+    const row = ({ page, values, places }) => {
+      const cell = (field) => {
+        const placed = (value, index) => {
+          const node = places.get(field)?.[index];
+          return node === undefined ? value : { value, node };
+        };
+        const value = values.get(field);
+        return Array.isArray(value) ? value.map(placed) : value && placed(value, 0);
+      };
+      const cells = taught.filter((it) => values.has(it)).map((it) => [it, cell(it)]);
+      return Object.fromEntries([["page", page], ...cells]);
+    };
+    const taught = this.fields.filter((field) => !this.emptyFields().includes(field));
+    const types = [...this.types].filter(([it, type]) => taught.includes(it) && type !== "text");
+    return {
+      site,
+      many: this.many,
+      types: Object.fromEntries(types),
+      examples: this.stated().map(row),
+    };
   }
 
   on(page) {
@@ -66,7 +97,7 @@ export class Lesson {
   }
 
   addExample(page) {
-    this.examples.push({ page, values: new Map(), nodes: new Map() });
+    this.examples.push({ page, values: new Map(), places: new Map(), nodes: new Map() });
     return this.examples.at(-1);
   }
 
@@ -75,16 +106,27 @@ export class Lesson {
   }
 
   /** A `value` of undefined says nothing about the field. */
-  set(example, field, value, nodes = []) {
+  set(example, field, value, places = []) {
     if (!this.fields.includes(field)) this.fields.push(field);
     if (value === undefined) example.values.delete(field);
     else example.values.set(field, value);
-    example.nodes.set(field, nodes);
+    example.places.set(field, places);
+    example.nodes.set(field, places.filter(Number.isInteger));
   }
 
   append(example, field, value, node) {
     const values = [example.values.get(field) ?? [], value].flat();
-    this.set(example, field, values, [...(example.nodes.get(field) ?? []), node]);
+    const places = values.map((_, index) => example.places.get(field)?.[index] ?? null);
+    this.set(example, field, values, places.with(-1, node ?? null));
+  }
+
+  /** Keeps the places of the values that are still what was clicked there, or a part of that. */
+  rewrite(example, field, value) {
+    const old = [example.values.get(field)].flat();
+    const placeOf = (text) =>
+      example.places.get(field)?.[old.findIndex((it) => it?.includes(text))];
+    const places = [value ?? []].flat().map(placeOf);
+    this.set(example, field, value, places.includes(undefined) ? [] : places);
   }
 
   setNoRecord(page) {
@@ -95,7 +137,8 @@ export class Lesson {
 
   renameField(field, name) {
     this.fields[this.fields.indexOf(field)] = name;
-    for (const map of this.examples.flatMap(({ values, nodes }) => [values, nodes])) {
+    const maps = this.examples.flatMap(({ values, places, nodes }) => [values, places, nodes]);
+    for (const map of [this.types, ...maps]) {
       if (map.has(field)) map.set(name, map.get(field)).delete(field);
     }
   }
@@ -103,6 +146,7 @@ export class Lesson {
   removeField(field) {
     for (const example of this.examples) this.set(example, field, undefined);
     this.fields = this.fields.filter((each) => each !== field);
+    this.types.delete(field);
     this.examples = this.examples.filter((example) => example.values.size);
   }
 }

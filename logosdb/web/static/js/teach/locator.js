@@ -68,25 +68,41 @@ export function locateUnclicked(stored, { values, nodes }) {
   for (const field of lacking) nodes.set(field, located.get(field)?.map(numberOf) ?? []);
 }
 
-/** Of a list's examples that lack the field, the one whose values stand closest to `element`. */
+const markupOf = ({ parentElement: parent }) =>
+  String([parent, parent.parentElement].map((it) => [it.tagName, it.className, it.cellIndex]));
+
+/** Of a list's examples that lack the field, the one whose record has `element`, if any. */
 export function likeliestExample(examples, field, element) {
-  const stepsTo = (example) => {
-    const own = elementsAt(element.ownerDocument, [...example.nodes.values()].flat());
-    let steps = 0;
-    for (let around = element; around; around = around.parentElement, steps++) {
-      if (own.some((each) => around.contains(each))) return steps;
-    }
-    return Infinity;
-  };
-  const least = Math.min(...examples.map(stepsTo));
-  return examples.findLast((example) => stepsTo(example) === least && !example.values.get(field));
+  const stored = element.ownerDocument;
+  const measured = examples.map((example) => {
+    const own = elementsAt(stored, [...example.nodes.values()].flat());
+    const holdsOwn = (around) => own.some((each) => around.contains(each));
+    let [branch, steps] = [element, 0];
+    for (; branch.parentElement && !holdsOwn(branch.parentElement); steps++)
+      branch = branch.parentElement;
+    return { example, own, branch, steps: own.length ? steps : Infinity };
+  });
+  const least = Math.min(...measured.map(({ steps }) => steps));
+  const fits = ({ example, own, branch, steps }) =>
+    steps === least && !example.values.get(field) && !isOfAnotherRecord(element, branch, own);
+  return measured.findLast(fits)?.example;
+}
+
+/** A record has each of its values once, so a twin of one of `own` tells of a further record. */
+function isOfAnotherRecord(element, branch, own) {
+  const kinds = new Set(own.map(markupOf));
+  const isBetween = (twin) =>
+    markupOf(twin) !== markupOf(element) &&
+    own.every((it) => numberOf(it) < numberOf(twin) === numberOf(twin) < numberOf(element));
+  return [...(branch.parentElement ?? branch).querySelectorAll("[data-node]")]
+    .filter((twin) => twin !== element && !own.includes(twin) && !element.contains(twin))
+    .filter((twin) => own.some((it) => it.tagName === twin.tagName) && kinds.has(markupOf(twin)))
+    .some((twin) => branch.contains(twin) || isBetween(twin));
 }
 
 /** The field whose values stand in the same markup as `element`, if there is only one. */
 export function likeliestField(examples, element) {
-  const markup = ({ parentElement: parent }) =>
-    [parent, parent.parentElement].map((each) => [each.tagName, each.className, each.cellIndex]);
-  const isAlike = (other) => other !== element && `${markup(other)}` === `${markup(element)}`;
+  const isAlike = (other) => other !== element && markupOf(other) === markupOf(element);
   const fields = examples
     .flatMap(({ nodes }) => [...nodes])
     .filter(([, nodes]) => elementsAt(element.ownerDocument, nodes).some(isAlike))

@@ -3,18 +3,19 @@
 import { clamp, fill, h, shortened } from "../dom.js";
 import { faultOfName } from "./lesson.js";
 import { likeliestExample, likeliestField } from "./locator.js";
-import { point, readings, wider } from "./picker.js";
+import { cutAlike, point, readings, wider } from "./picker.js";
 
 /**
- * Asks for the name of `element`, and adds its value to the lesson. `awaited` is the example and
- * field that are being corrected, if any. Calls `onClose(wasAdded)`.
+ * Asks for the name of `element`, and adds its value to the lesson. `awaited` is the correction
+ * that is under way, if any. Calls `onClose(example)`, with the example that got the value.
  */
 export function askForName({ frame, kernel, lesson, page, awaited, onClose }, element, part) {
   const stored = frame.contentDocument;
   const examples = lesson.on(page);
-  const address = element.closest("[data-href]")?.dataset.href;
-  const target = address && kernel.find(address);
-  const value = h("input", { required: true });
+  const target = kernel.named.get(element.closest("[data-href]")?.dataset.target);
+  const value = h("input", { required: true, oninput: offerCuts });
+  const cutting = h("input", { type: "checkbox", checked: true });
+  const cuttingLabel = h("label.check.small");
   const name = h("input", {
     placeholder: "such as price",
     autocomplete: "off",
@@ -42,7 +43,7 @@ export function askForName({ frame, kernel, lesson, page, awaited, onClose }, el
       role: "dialog",
       "aria-label": "Name this value",
       onsubmit: add,
-      onkeydown: (event) => event.key === "Escape" && close(false),
+      onkeydown: (event) => event.key === "Escape" && close(),
     },
     h("label.field", "Value", value),
     choices,
@@ -54,10 +55,11 @@ export function askForName({ frame, kernel, lesson, page, awaited, onClose }, el
       ),
     lesson.many && examples.length > 0 && h("label.field", "In", record),
     appendingLabel,
+    cuttingLabel,
     h(
       "div.row",
       submit,
-      h("button", { onclick: () => close(false) }, "Cancel"),
+      h("button", { onclick: () => close() }, "Cancel"),
       h("span.grow"),
       target &&
         target.path !== page &&
@@ -86,6 +88,7 @@ export function askForName({ frame, kernel, lesson, page, awaited, onClose }, el
     function take(chosen, text) {
       value.value = text;
       for (const button of buttons) button.ariaPressed = button === chosen;
+      offerCuts();
       name.focus();
     }
     const around = wider(element);
@@ -111,12 +114,32 @@ export function askForName({ frame, kernel, lesson, page, awaited, onClose }, el
     const example = lesson.many ? inList : examples[0];
     record.selectedIndex = examples.includes(example) ? examples.indexOf(example) : examples.length;
     offerAppending();
+    offerCuts();
+  }
+
+  /** Examples that have a whole text would contradict one that has a part of it. */
+  function cuts() {
+    const [field, whole] = [name.value.trim(), new Map(readings(element, "")).get("Text") ?? ""];
+    return lesson.examples
+      .map((example) => ({ example, was: example.values.get(field) }))
+      .filter(
+        ({ example, was }) => typeof was === "string" && example !== examples[record.selectedIndex],
+      )
+      .map((it) => ({ ...it, now: cutAlike(it.was, whole, value.value) }))
+      .filter(({ was, now }) => was !== now);
+  }
+
+  function offerCuts() {
+    const [first, ...others] = cuts();
+    cuttingLabel.hidden = !first;
+    const text = first && `Cut “${shortened(first.was, 24)}” to “${shortened(first.now, 24)}” too`;
+    fill(cuttingLabel, cutting, text, others.length > 0 && `, and ${others.length} more`);
   }
 
   function offerAppending() {
     const present = examples[record.selectedIndex]?.values.get(name.value.trim());
     appendingLabel.hidden = !present;
-    appending.checked = Array.isArray(present);
+    appending.checked = Array.isArray(present) && !awaited;
     const kept = shortened([present].flat().join(" | "), 24);
     fill(appendingLabel, appending, `Keep “${kept}” too, as a list`);
     labelSubmit();
@@ -131,19 +154,24 @@ export function askForName({ frame, kernel, lesson, page, awaited, onClose }, el
     const field = name.value.trim();
     name.setCustomValidity(faultOfName(field));
     if (!name.reportValidity()) return;
+    if (cutting.checked) for (const { example, now } of cuts()) lesson.rewrite(example, field, now);
     const example = examples[record.selectedIndex] ?? lesson.addExample(page);
-    const node = Number(element.dataset.node);
+    // A value that was typed over stands elsewhere.
+    const isHere = readings(element, "").some(([kind, text]) =>
+      kind === "Text" ? text.includes(value.value) : text === value.value,
+    );
+    const node = isHere ? Number(element.dataset.node) : undefined;
     if (appending.checked) lesson.append(example, field, value.value, node);
-    else lesson.set(example, field, value.value, [node]);
-    close(true);
+    else lesson.set(example, field, value.value, isHere ? [node] : []);
+    close(example);
   }
 
-  function close(wasAdded) {
+  function close(example) {
     form.remove();
     stored.naming = false;
     stored.getSelection().removeAllRanges();
     frame.contentWindow.focus();
-    onClose(wasAdded);
+    onClose(example);
   }
 }
 

@@ -19,9 +19,7 @@ export function listenForPicks(stored, onPick) {
     event.preventDefault();
     const selection = stored.getSelection();
     const part = tidy(String(selection));
-    const element = part
-      ? selection.anchorNode.parentElement.closest("[data-node]")
-      : pickable(event);
+    const element = part ? aroundSelection(selection, part) : pickable(event);
     if (element) onPick(element, part);
   });
   stored.addEventListener("keydown", (event) => {
@@ -50,6 +48,15 @@ export function listenForPicks(stored, onPick) {
     } else return;
     event.preventDefault();
   });
+}
+
+function aroundSelection({ anchorNode }, part) {
+  const bare = (text) => text.replace(/\s/g, "").toLowerCase();
+  const first = (anchorNode.closest ? anchorNode : anchorNode.parentElement).closest("[data-node]");
+  let element = first;
+  while (element && !bare(element.textContent).includes(bare(part)))
+    element = element.parentElement.closest("[data-node]");
+  return element ?? first;
 }
 
 export function point(stored, element) {
@@ -85,4 +92,15 @@ export function wider(element) {
   while (around && tidy(around.textContent).length === length)
     around = around.parentElement.closest("[data-node]");
   return around;
+}
+
+/** What `text` would be if it were cut as `whole` was to give `part`; or `text`, if it cannot be. */
+export function cutAlike(text, whole, part) {
+  const at = whole.indexOf(part);
+  if (at < 0) return text;
+  const before = whole.slice(0, at).match(/\S+\s*$/)?.[0] ?? "";
+  const after = whole.slice(at + part.length).match(/^\s*\S+/)?.[0];
+  const start = text.indexOf(before) + before.length;
+  const end = after ? text.indexOf(after, start) : text.length;
+  return (text.includes(before) && end > start && text.slice(start, end).trim()) || text;
 }

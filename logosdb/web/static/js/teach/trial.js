@@ -14,14 +14,17 @@ import {
   waiting,
 } from "../dom.js";
 
-/** Returns the `element`, and `run(lesson)`. A click on a value calls `onCorrect(record, field)`. */
-export function trialOf(kernel, onCorrect, signal) {
+/**
+ * Returns the `element`, and `run(lesson)`. `on` has `correct(record, field)`, for a click on a value,
+ * `correctExample(example, field)` and `changed()`.
+ */
+export function trialOf(kernel, on, signal) {
   const element = h("section.trial", { "aria-label": "Records" });
   let asking, asked;
   signal.addEventListener("abort", () => asking?.abort());
 
   async function run(lesson) {
-    const request = { site: kernel.site, examples: lesson.rows(), many: lesson.many };
+    const request = lesson.request(kernel.site);
     if (JSON.stringify(request) === asked) return;
     asked = JSON.stringify(request);
     asking?.abort();
@@ -36,9 +39,10 @@ export function trialOf(kernel, onCorrect, signal) {
     if (!element.querySelector("table")) fill(element, waiting("Learning…"));
     let content;
     try {
-      content = outcome(await post("private/trial", request, mine.signal));
+      const answer = await post("private/trial", request, mine.signal);
+      content = answer.changes?.map((it) => pageChange(lesson, it)) ?? outcome(answer);
     } catch (error) {
-      content = failure(error);
+      content = failure(error, () => run(lesson));
       if (asking === mine) asked = null;
     }
     if (asking !== mine) return;
@@ -46,12 +50,41 @@ export function trialOf(kernel, onCorrect, signal) {
     fill(element, content);
   }
 
-  function outcome({ fields, rules, records, report, site_pages: sitePages, warnings }) {
+  function pageChange(lesson, { example: place, field, was, now, is_elsewhere: isElsewhere }) {
+    const example = lesson.stated()[place];
+    const isList = Array.isArray(example.values.get(field));
+    const use = (text, places) => () => {
+      lesson.set(example, field, text, places);
+      on.changed();
+    };
+    const there = now ? ` In its place is “${shortened(now, 80)}”.` : "";
+    return h(
+      "div.notice.stack",
+      { role: "alert" },
+      `${example.page} has changed since you taught “${shortened(was, 80)}” as its ${field}.${there}`,
+      h(
+        "div.row.small",
+        now &&
+          !isList &&
+          h("button", { onclick: use(now, example.places.get(field)) }, "Take that"),
+        h(
+          "button",
+          { onclick: () => on.correctExample(example, field) },
+          `Click the right ${field}`,
+        ),
+        isElsewhere &&
+          h("button", { onclick: use(example.values.get(field), []) }, "It has only moved"),
+      ),
+    );
+  }
+
+  function outcome({ fields, types, rules, records, report, site_pages: sitePages, warnings }) {
     const pageLink = (path) => h("a", { href: kernel.href("/teach", { path }) }, path);
-    const cells = ({ page, values }) => {
+    const listed = (value) => shortened([value].flat().join(" | "), 200);
+    const cells = ({ page, values, texts }) => {
       const record = {
         page,
-        values: new Map(fields.map((field, index) => [field, values[index]])),
+        values: new Map(fields.map((field, index) => [field, texts[index]])),
       };
       const cell = (field, index) =>
         h(
@@ -59,21 +92,25 @@ export function trialOf(kernel, onCorrect, signal) {
           {
             class: values[index] === null && "lacking",
             title: `Correct this ${field}`,
-            onclick: () => onCorrect(record, field),
+            onclick: () => on.correct(record, field),
           },
-          values[index] === null ? "missing" : shortened([values[index]].flat().join(" | "), 200),
+          values[index] !== null
+            ? listed(values[index])
+            : texts[index] === null
+              ? "missing"
+              : `no ${types[field]}: ${listed(texts[index])}`,
         );
       return [pageLink(page), ...fields.map(cell)];
     };
     const sample = report.pages < sitePages ? `, a sample of the site's ${number(sitePages)}` : "";
-    const listed = records.length < report.records ? ` ${number(records.length)} are listed.` : "";
+    const cut = records.length < report.records ? ` ${number(records.length)} are listed.` : "";
     const [next] = report.label_next;
     return [
       h(
         "p",
         { role: "status" },
         h("b", counted(report.records, "record")),
-        ` from ${number(report.matched)} of ${counted(report.pages, "page")}${sample}.${listed} `,
+        ` from ${number(report.matched)} of ${counted(report.pages, "page")}${sample}.${cut} `,
         h("span.soft", "Click a value to correct it."),
       ),
       notices(warnings),
@@ -81,7 +118,10 @@ export function trialOf(kernel, onCorrect, signal) {
       records.length > 0 &&
         table(
           "Extracted records",
-          ["page", ...fields].map((name) => ({ name })),
+          [
+            { name: "page" },
+            ...fields.map((it) => ({ name: types[it] ? `${it} (${types[it]})` : it })),
+          ],
           records,
           cells,
         ),

@@ -10,26 +10,33 @@ import {
   notices,
   number,
   section,
-  shellWord,
   waiting,
 } from "../dom.js";
+import { command, shellWord } from "../shell.js";
 import { Lesson } from "./lesson.js";
 
 /** Returns the `element`, and `show(lesson)`. `on` has `rename()` and `open(lesson)`. */
 export function savingOf(site, on, signal) {
-  let lesson, saved;
+  let lesson, told;
   let stored = [];
   const element = h("div.saving");
   const outcome = h("div.stack", { role: "status" });
-  const button = h("button.primary", { type: "submit" }, "Save");
+  const files = h("div.stack");
   const name = h("input.grow", {
     required: true,
     placeholder: "A name, such as books",
     "aria-label": "The wrapper's name",
     oninput: rename,
   });
-  const saver = section("Save", h("form", { onsubmit: save }, name, button), outcome);
-  const content = () => JSON.stringify([lesson.name, lesson.many, lesson.rows()]);
+  const form = h(
+    "form",
+    { onsubmit: submit },
+    name,
+    h("button.primary", { type: "submit" }, "Save"),
+  );
+  const saver = section("Save", form, outcome, files);
+  const content = () => JSON.stringify([lesson.name, lesson.fields, lesson.request(site)]);
+  const storedAs = (wanted) => stored.find(({ wrapper }) => wrapper === wanted);
   listStored();
 
   async function listStored() {
@@ -41,12 +48,19 @@ export function savingOf(site, on, signal) {
   function show(now) {
     lesson = now;
     if (name.value.trim() !== lesson.name) name.value = lesson.name;
-    const isTaken = stored.some(({ wrapper }) => wrapper === lesson.name);
-    button.textContent = isTaken ? "Replace" : "Save";
-    button.title = isTaken ? "A wrapper with this name is stored already" : "";
-    if (saved !== content()) fill(outcome);
-    if (!lesson.rows().length) fill(element, opener());
+    if (told !== content()) fill(outcome);
+    const saved = storedAs(lesson.savedAs)?.wrapper ?? "";
+    if (files.dataset.wrapper !== saved) fill(files, saved && downloads(saved));
+    files.dataset.wrapper = saved;
+    if (!lesson.stated().length) fill(element, opener());
     else if (!saver.isConnected) fill(element, saver);
+  }
+
+  /** It shows until the lesson changes. */
+  function tell(...message) {
+    told = content();
+    fill(outcome, message);
+    files.scrollIntoView({ block: "nearest" });
   }
 
   function rename() {
@@ -58,7 +72,7 @@ export function savingOf(site, on, signal) {
   function opener() {
     const own = stored.filter((each) => each.site === site && each.method === "default");
     const open = (wrapper) => () =>
-      get("private/wrapper", { name: wrapper }, signal).then(
+      get("private/lesson", { name: wrapper }, signal).then(
         (definition) => on.open(Lesson.fromWrapper(definition)),
         (error) => element.append(failure(error)),
       );
@@ -70,41 +84,72 @@ export function savingOf(site, on, signal) {
     );
   }
 
-  async function save(event) {
+  async function submit(event) {
     event.preventDefault();
-    const sent = (saved = content());
-    const request = { site, name: lesson.name, examples: lesson.rows(), many: lesson.many };
-    fill(outcome, waiting("Saving, and trying it on the site…"));
-    const told = await post("private/wrappers", request).then(
-      (report) => afterSaving(request.name, report),
-      failure,
-    );
+    const [empty] = lesson.emptyFields();
+    if (empty) {
+      const problem = `No example has a value of ${empty}. Click one, or remove the field.`;
+      return tell(failure(new Error(problem)));
+    }
+    tell(waiting("Saving…"));
     await listStored();
-    if (sent !== content()) return;
-    fill(outcome, told);
-    outcome.scrollIntoView({ block: "nearest" });
+    const old = storedAs(lesson.name);
+    if (!old || (lesson.savedAs === lesson.name && old.site === site)) return save(Boolean(old));
+    const records = Object.values(old.records).reduce((sum, count) => sum + count, 0);
+    tell(
+      h(
+        "p.notice",
+        `There is a wrapper “${old.wrapper}” already, of ${old.site}, with ${old.fields.join(", ")}`,
+        records ? ` and ${counted(records, "stored record")}.` : ".",
+      ),
+      h(
+        "div.row",
+        h("button", { onclick: () => save(true) }, "Replace it"),
+        h("button", { onclick: () => name.select() }, "Choose another name"),
+      ),
+    );
   }
 
-  function afterSaving(wrapper, report) {
+  async function save(replace) {
+    const [saved, sent] = [lesson, content()];
+    const request = { ...lesson.request(site), name: lesson.name, replace };
+    tell(waiting("Saving, and trying it on the site…"));
+    const message = await post("private/wrappers", request).then((report) => {
+      saved.savedAs = request.name;
+      if (!signal.aborted) on.rename();
+      return afterSaving(report);
+    }, failure);
+    await listStored();
+    if (sent === content()) tell(message);
+  }
+
+  function downloads(wrapper) {
     const exported = (form) => () => getBlob("private/wrapper", { name: wrapper, form });
     return [
-      h(
-        "p",
-        h("b", "Saved. "),
-        `It finds ${counted(report.records, "record")} on ${number(report.matched)} of ${counted(report.pages, "page")} tried.`,
-      ),
-      notices(report.warnings),
-      h("pre", `logosdb extract ${shellWord(wrapper)} --site ${shellWord(site)}`),
+      h("p.soft.small.wrap", `“${wrapper}”, as it was last saved:`),
       h(
         "div.row.small",
-        downloadButton("Download wrapper", `${wrapper}.json`, exported("json")),
-        downloadButton("As XSLT", `${wrapper}.xsl`, exported("xslt")),
         downloadButton("Records as CSV", `${wrapper}.csv`, () =>
           getBlob("private/records", { site, name: wrapper }),
         ),
+        downloadButton("Download wrapper", `${wrapper}.json`, exported("json")),
+        downloadButton("As XSLT", `${wrapper}.xsl`, exported("xslt")),
       ),
+      h("pre", command(`logosdb extract ${shellWord(wrapper)} --site ${shellWord(site)}`)),
     ];
   }
 
   return { element, show };
+}
+
+function afterSaving({ records, matched, pages, stored, warnings }) {
+  return [
+    h(
+      "p",
+      h("b", "Saved. "),
+      `It finds ${counted(records, "record")} on ${number(matched)} of ${counted(pages, "page")} tried.`,
+      stored > 0 && ` Its stored records were extracted anew: there are ${number(stored)}.`,
+    ),
+    notices(warnings),
+  ];
 }

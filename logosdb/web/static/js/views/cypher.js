@@ -15,7 +15,8 @@ import {
 } from "../dom.js";
 import { graphOf, graphPicture } from "../parts/graph.js";
 import { resultTable } from "../parts/result-table.js";
-import { go, href, parameters, remember, setTitle } from "../route.js";
+import { go, href, parameters, remember, setTitle, visit } from "../route.js";
+import { command } from "../shell.js";
 
 const GRAPH_EXAMPLE = {
   title: "The top of the kernel, as a graph",
@@ -27,6 +28,8 @@ const GRAPH_EXAMPLE = {
 
 // What was typed last outlasts a visit to another view.
 let typed = "";
+// The user's own query, when a recipe took its place.
+let displaced = "";
 
 export function cypherView({ main, signal }) {
   setTitle("Cypher");
@@ -37,12 +40,17 @@ export function cypherView({ main, signal }) {
     placeholder: "MATCH (p:Page) RETURN p.site, p.path, p.title LIMIT 10",
     spellcheck: "false",
     autocapitalize: "off",
-    oninput: () => (typed = editor.value),
+    oninput: () => (typed = visit().typed = editor.value),
     onkeydown: onKey,
   });
   const about = h("p.soft", { hidden: true });
   const limits = h("span.grow.soft.small");
   const stop = h("button", { hidden: true, onclick: () => running.abort() }, "Stop");
+  const restore = h(
+    "button",
+    { hidden: !displaced, onclick: restoreTyped },
+    "Back to what you typed",
+  );
   const runButton = h("button.primary", { type: "submit", title: "Ctrl+Enter" }, "Run");
   const result = h("section.result", { "aria-label": "Result" });
   const list = h("nav.recipes.stack", { "aria-label": "Examples" });
@@ -52,7 +60,7 @@ export function cypherView({ main, signal }) {
     h("h1.unseen", "Cypher"),
     about,
     editor,
-    h("div.row", runButton, stop, limits),
+    h("div.row", runButton, stop, restore, limits),
   );
   fill(main, h("div.console", h("div.work", form, result), list));
   signal.addEventListener("abort", () => running?.abort());
@@ -62,7 +70,7 @@ export function cypherView({ main, signal }) {
     recipes = [...settings.recipes, GRAPH_EXAMPLE];
     limits.textContent = `Ctrl+Enter runs. Read-only; at most ${settings.seconds} s and ${counted(settings.rows, "row")}.`;
     const link = ({ title, query, as }) =>
-      h("a", { href: href("/cypher", { q: query, as }) }, title);
+      h("a", { href: href("/cypher", { q: query, as }), onclick: keepTyped }, title);
     setTimeout(markRecipe);
     return [h("h3", "Cookbook"), recipes.map(link)];
   });
@@ -80,6 +88,18 @@ export function cypherView({ main, signal }) {
     go(href("/cypher", { q: editor.value.trim() || editor.placeholder, as: parameters().as }));
   }
 
+  function keepTyped() {
+    const text = editor.value.trim();
+    if (text && !recipes.some(({ query }) => query === text)) displaced = editor.value;
+    restore.hidden = !displaced;
+  }
+
+  function restoreTyped() {
+    [typed, displaced, restore.hidden] = [displaced, "", true];
+    go("/cypher");
+    editor.focus();
+  }
+
   function markRecipe() {
     const chosen = recipes.findIndex(({ query }) => query === parameters().q);
     list
@@ -87,16 +107,17 @@ export function cypherView({ main, signal }) {
       .forEach((link, index) => (link.ariaCurrent = index === chosen ? "true" : null));
     // Odd pieces stood between backticks.
     const pieces = recipes[chosen]?.about.split("`") ?? [];
+    const named = (code) => (code.startsWith("logosdb ") ? command(code) : code);
     fill(
       about,
-      pieces.map((piece, index) => (index % 2 ? h("code", piece) : piece)),
+      pieces.map((piece, index) => (index % 2 ? h("code", named(piece)) : piece)),
     );
     about.hidden = !about.hasChildNodes();
   }
 
   async function update() {
     const query = parameters().q;
-    typed = query ?? typed;
+    typed = visit().typed ?? query ?? typed;
     if (editor.value.trim() !== typed) editor.value = typed;
     markRecipe();
     main.scrollTop = 0;

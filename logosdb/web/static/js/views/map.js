@@ -1,6 +1,6 @@
 // The map of a site's kernel, with a panel about the selected page.
 
-import { get } from "../api.js";
+import { watched } from "../catalog.js";
 import { counted, dot, fill, h, later, number, section, shortened } from "../dom.js";
 import { Picture } from "../map/picture.js";
 import { LINK_TYPES, colourOf, linkSections, noSuchPage, pageLink, place } from "../parts/links.js";
@@ -48,8 +48,10 @@ export function mapView({ main, site, kernel, signal }) {
     const [row, column, zoom] = at?.split("_").map(Number) ?? [];
     picture.select(page);
     picture.hide(hide?.split("_") ?? picture.hidden);
-    if ([row, column, zoom].every(Number.isFinite)) picture.camera.move({ row, column, zoom });
-    else if (page && !tapped) picture.camera.glide(picture.camera.revealing(picture.selected));
+    if ([row, column, zoom].every(Number.isFinite)) {
+      picture.camera.move({ row, column, zoom });
+      picture.keepInSight();
+    } else if (page && !tapped) picture.camera.glide(picture.camera.revealing(picture.selected));
     tapped = false;
     setTitle(page?.label, `Map of ${site}`);
     asking?.abort();
@@ -65,7 +67,7 @@ export function mapView({ main, site, kernel, signal }) {
   function aboutPage(page) {
     const mine = (asking = new AbortController());
     const links = later(h("div.stack.sections"), "Reading links…", async () => {
-      const found = await get("private/links", { site, page: page.path }, mine.signal);
+      const found = await watched("private/links", { site, page: page.path }, mine.signal);
       const ends = (some, isIn) =>
         some.map(({ path, type }) => ({ page: kernel.named.get(path), type, isIn }));
       if (!mine.signal.aborted)

@@ -1,30 +1,79 @@
 // A page: the stored copy with its segments marked, its place in the tree, and its links.
 
-import { get } from "../api.js";
-import { fill, h, later, section, shortened } from "../dom.js";
+import { get, getBlob } from "../api.js";
+import { watched, withinSite } from "../catalog.js";
+import {
+  counted,
+  downloadButton,
+  fill,
+  h,
+  inPortions,
+  later,
+  section,
+  shortened,
+  switcher,
+  withCommands,
+} from "../dom.js";
 import { linkSections, noSuchPage, place } from "../parts/links.js";
-import { mark, markColour, storedFrame } from "../parts/stored-frame.js";
-import { go, parameters, remember, setTitle } from "../route.js";
+import { markWords, spotlightBar } from "../parts/spotlight.js";
+import { isShown, mark, markColour, scrollTo, storedFrame, unmark } from "../parts/stored-frame.js";
+import { go, href, keepScroll, parameters, remember, setTitle } from "../route.js";
+
+const FORMS = { stored: "Page", text: "Text" };
+const LISTED_SEGMENTS = 12;
+
+// The choice outlasts a visit to another page.
+let wantsSegments = true;
+
+/** All of the address that takes a new frame. */
+export const pageIdentity = () => href("", { ...parameters(), segment: null });
 
 export function pageView({ main, site, kernel, signal }) {
-  const name = parameters().page;
+  const { page: name, as, sought, check, words } = parameters();
   const page = name ? kernel.find(name) : kernel.root;
   if (!page) return void fill(main, noSuchPage(kernel, name));
   setTitle(page.label, site);
-  const ask = (what) => get(`private/${what}`, { site, page: page.path }, signal);
-  const { element, loaded } = storedFrame(site, page);
-  loaded.then((stored) => followStoredLinks(stored, kernel, page));
+  const named = { site, page: page.path };
+  const isText = as === "text";
+  const change = (changes) => go(href("/page", { ...parameters(), ...changes }));
+  const choose = (form) => change({ as: form === "text" ? form : null, segment: null });
+  const marking = h("input", { type: "checkbox", checked: wantsSegments && !check && !words });
+  marking.addEventListener("change", () => (wantsSegments = marking.checked));
+  const frame = storedFrame(
+    site,
+    page,
+    { sought, text: isText || null },
+    isText
+      ? downloadButton("Markdown", `${page.label}.md`, () => getBlob("private/markdown", named))
+      : h("label.check.soft.small", marking, "Segments"),
+    switcher("Form", FORMS, isText ? "text" : "stored", choose),
+  );
+  let spot;
+  const shown = frame.loaded.then((stored) => {
+    followStoredLinks(stored, kernel);
+    const unmarked = () => change({ sought: null, check: null, words: null, heading: null });
+    if (check || words) spot = spotlight(frame, stored, site, unmarked);
+    return stored;
+  });
+  const update = () =>
+    shown.then((stored) => {
+      if (signal.aborted || keepScroll(stored.scrollingElement, "frame")) return;
+      const target = sectionOf(stored);
+      if (target ?? spot) scrollTo(target ?? spot, target ? "start" : "center");
+      else if (!parameters().segment) stored.defaultView.scrollTo(0, 0);
+    });
 
   const links = later(h("div.stack.sections"), "Reading links…", async () =>
-    linkSections(kernel, "/page", await ask("links")),
+    linkSections(kernel, "/page", await watched("private/links", named, signal)),
   );
-  const segments = later(h("div.stack"), "Finding segments…", async () =>
-    segmentList(await ask("segments"), await loaded),
-  );
+  const listSegments = async () =>
+    segmentList(await watched("private/segments", named, signal), await shown, marking);
   const reasons = h("div.stack.small");
   const explain = () =>
     reasons.hasChildNodes() ||
-    later(reasons, "Looking…", async () => explained(await ask("explanation"), kernel));
+    later(reasons, "Looking…", async () =>
+      explained(await get("private/explanation", named, signal), kernel),
+    );
   const panel = h(
     "aside.panel.stack",
     h(
@@ -34,6 +83,8 @@ export function pageView({ main, site, kernel, signal }) {
         "div.row",
         h("a.button", { href: kernel.href("/map", page) }, "Show on the map"),
         h("a.button", { href: kernel.href("/teach", page) }, "Teach from it"),
+        page.size > 1 &&
+          h("a.button", { href: href("/search", { site, under: page.path }) }, "Search below it"),
       ),
     ),
     section(
@@ -42,10 +93,12 @@ export function pageView({ main, site, kernel, signal }) {
       page.parent &&
         h("details", { ontoggle: explain }, h("summary.soft.small", "Why this parent?"), reasons),
     ),
-    section("Segments", segments),
+    !isText && later(h("div"), "Finding segments…", listSegments),
     links,
   );
-  fill(main, h("div.split", element, panel));
+  fill(main, h("div.split", frame.element, panel));
+  update();
+  return update;
 }
 
 function explained({ evidence, click_path: clicks }, kernel) {
@@ -59,66 +112,104 @@ function explained({ evidence, click_path: clicks }, kernel) {
   ];
 }
 
-/** A link in the stored page leads to the stored copy of its target, if there is one. */
-function followStoredLinks(stored, kernel, page) {
-  scrollToFragment(stored, location.hash);
+/** Marks what the address seeks, and returns the first of it. */
+function spotlight({ frame, dropStyles }, stored, site, onClose) {
+  const { sought, check, words } = parameters();
+  const all = words
+    ? markWords(stored, words.split(" ").filter(Boolean))
+    : [...stored.querySelectorAll(check === "multiple-h1" ? "h1" : "[data-sought]")];
+  if (!words && !sought && !all.length) return null;
+  if (!words) for (const element of all) element.dataset.sought = "";
+  if (all.length && !all.some(isShown)) dropStyles();
+  const marks = all.filter(isShown);
+  const top = sectionOf(stored);
+  const isBelow = (each) => top?.compareDocumentPosition(each) & Node.DOCUMENT_POSITION_FOLLOWING;
+  const start = Math.max(0, marks.findIndex(isBelow));
+  const label =
+    words ??
+    [check.replaceAll("-", " "), sought && withinSite(site, sought)].filter(Boolean).join(": ");
+  const ifNone = words
+    ? "Not in this text"
+    : "In a part that shows nothing, such as the head or a stylesheet";
+  frame.before(spotlightBar(label, marks, start, ifNone, onClose));
+  return marks[start];
+}
+
+/** A link in the stored page leads to the stored copy of its target, as the graph has it. */
+function followStoredLinks(stored, kernel) {
+  const linked = (link) => kernel.named.get(link?.dataset.target);
   stored.addEventListener("pointerover", ({ target }) => {
     const link = target.closest("[data-href]");
     if (!link) return;
-    const isStored = kernel.find(link.dataset.href);
-    link.title = link.dataset.href + (isStored ? "" : " (no page of this site)");
-    link.style.cursor = isStored ? "pointer" : "not-allowed";
+    link.title = link.dataset.href + (linked(link) ? "" : " (no page of this site)");
+    link.style.cursor = linked(link) ? "pointer" : "not-allowed";
   });
   stored.addEventListener("click", ({ target }) => {
-    const address = target.closest("[data-href]")?.dataset.href;
-    const linked = address && kernel.find(address);
-    if (!linked) return;
-    const { hash } = new URL(address);
-    if (linked === page) scrollToFragment(stored, hash);
-    else go(kernel.href("/page", linked) + hash);
+    const link = target.closest("[data-href]");
+    if (!linked(link)) return;
+    const { as, page = kernel.root.path } = parameters();
+    const isHere = linked(link) === kernel.find(page);
+    const query = isHere ? parameters() : { site: kernel.site, page: linked(link).path, as };
+    const { fragment } = link.dataset;
+    go(href("/page", query) + (fragment ? `#${encodeURIComponent(fragment)}` : ""));
   });
 }
 
-function scrollToFragment(stored, hash) {
-  const spelled = (id) => new URL(`#${id}`, location).hash;
-  const target =
-    hash && [...stored.querySelectorAll("[id]")].find(({ id }) => spelled(id) === hash);
-  if (target) stored.defaultView.scrollBy(0, target.getBoundingClientRect().top - 10);
-  else stored.defaultView.scrollTo(0, 0);
+/** The element that the address names, by its fragment or by its heading. */
+function sectionOf(stored) {
+  const spellings = (id) => [new URL(`#${id}`, location).hash, `#${encodeURIComponent(id)}`];
+  const bare = (text) => text.replace(/[^\p{L}\p{N}]/gu, "");
+  const [{ hash }, { heading }] = [location, parameters()];
+  const first = (selector, fits) => [...stored.querySelectorAll(selector)].find(fits);
+  if (hash) return first("body [id]", ({ id }) => spellings(id).includes(hash));
+  if (!heading) return undefined;
+  return first("h1, h2, h3, h4, h5, h6, dt", (it) => bare(it.textContent) === bare(heading));
 }
 
-function segmentList(segments, stored) {
-  if (!segments.length) return h("p.soft", "None: this page has no text of its own.");
+function segmentList(segments, stored, marking) {
+  if (!segments.length)
+    return section("Segments", h("p.soft", "None: this page has no text of its own."));
   const texts = textsOfSegments(segments, stored);
-  const buttons = segments.map((segment, index) => {
-    const label = [index + 1, segment.categories?.join(", ")].filter(Boolean).join(" · ");
-    texts[index].forEach((text, order) => mark(text, markColour(index), order === 0 && label));
-    return h(
+  const buttons = segments.map((segment, index) =>
+    h(
       "button",
       { "--colour": markColour(index), onclick: () => choose(index) },
-      h("span.clip", h("b", index + 1), ` ${shortened(segment.heading || segment.text, 120)}`),
+      h("span.clip", h("b", segment.order), ` ${shortened(segment.heading || segment.text, 120)}`),
       h(
         "span.clip.soft.small",
         segment.categories?.map((category) => h("span.chip", category)),
         [...new Set(segment.blocks)].join(", "),
       ),
-    );
-  });
-  function choose(chosen) {
-    buttons.forEach((button, index) => {
-      button.ariaPressed = index === chosen;
-      for (const text of texts[index]) text.dataset.marked = index === chosen ? "strong" : "";
+    ),
+  );
+  function showMarks() {
+    unmark(stored);
+    segments.forEach(({ order, categories }, index) => {
+      const isChosen = String(order) === parameters().segment;
+      buttons[index].ariaPressed = isChosen;
+      if (!marking.checked && !isChosen) return;
+      const label = [order, ...(categories?.length ? [categories.join(", ")] : [])].join(" · ");
+      texts[index].forEach((text, at) => mark(text, markColour(index), at === 0 && label));
+      if (isChosen) for (const text of texts[index]) text.dataset.marked = "strong";
     });
-    const top = texts[chosen][0]?.getBoundingClientRect().top;
-    if (top !== undefined) stored.defaultView.scrollBy(0, top - 40);
-    remember({ segment: chosen + 1 });
   }
-  if (buttons[parameters().segment - 1]) choose(parameters().segment - 1);
-  return [
-    h("div.stack.segments", buttons),
+  function choose(index) {
+    remember({ segment: segments[index].order });
+    showMarks();
+    if (texts[index][0]) scrollTo(texts[index][0], "start");
+  }
+  marking.addEventListener("change", showMarks);
+  const chosen = segments.findIndex(({ order }) => String(order) === parameters().segment);
+  if (chosen < 0 || stored.scrollingElement.scrollTop) showMarks();
+  else choose(chosen);
+  const list = h("div.stack.segments");
+  return section(
+    counted(segments.length, "segment"),
+    list,
+    inPortions(list, buttons, (button) => button, Math.max(LISTED_SEGMENTS, chosen + 1)),
     segments.every((segment) => !segment.categories) &&
-      h("p.soft.small", "They get categories from ", h("code", "logosdb classify"), "."),
-  ];
+      h("p.soft.small.wrap", withCommands("They get categories from `logosdb classify`.")),
+  );
 }
 
 /** For each segment, its texts in the stored page. Those of the template may lie in between. */

@@ -1,15 +1,24 @@
 // One site, with what its audit finds.
 
+import { getBlob } from "../api.js";
 import { findingsOf, siteNamed, statsOf, withinSite } from "../catalog.js";
-import { counted, fill, h, later, number, shellWord, table } from "../dom.js";
-import { checkChips, siteActions, siteFigures, siteOrigin } from "../parts/site-summary.js";
-import { href, parameters, setTitle } from "../route.js";
+import {
+  counted,
+  downloadButton,
+  fill,
+  h,
+  inPortions,
+  later,
+  notices,
+  number,
+  section,
+  state,
+  table,
+} from "../dom.js";
+import { extentOf, siteActions, siteFigures, siteOrigin } from "../parts/site-summary.js";
+import { href, keepScroll, parameters, setTitle, visit } from "../route.js";
 
-const COLUMNS = [
-  { name: "Target", key: "target" },
-  { name: "Detail", key: "detail" },
-  { name: "Count", key: "count", numeric: true },
-];
+const SEVERITIES = { error: "Errors", warning: "Warnings", note: "Notes" };
 
 export function siteView({ main, site, signal }) {
   setTitle(site);
@@ -17,56 +26,120 @@ export function siteView({ main, site, signal }) {
     siteFigures(await statsOf(site, signal)),
   );
   const findings = h("div.stack");
-  const heading = h("div.row", h("h1.grow", site), siteActions(site));
+  const report = (form) => () => getBlob("private/report", { site, form });
   fill(
     main,
     h(
       "div.sheet.stack",
-      h("div.stack", heading, siteOrigin(siteNamed(site))),
+      h(
+        "div.stack",
+        h("div.row", h("h1.grow", site), siteActions(site)),
+        siteOrigin(siteNamed(site)),
+      ),
       figures,
-      h("h2", "Audit"),
+      h(
+        "div.row",
+        h("h2.grow", "Findings"),
+        downloadButton("Download report", `${site}.html`, report("html")),
+        downloadButton("As CSV", `${site}.csv`, report("csv")),
+      ),
       findings,
     ),
   );
 
   async function chosenFindings() {
-    const { checks } = await findingsOf(site, signal);
-    const chosen = checks.find(({ check }) => check === parameters().check) ?? checks[0];
-    const rest = `These are the first ${number(chosen?.findings.length ?? 0)}. For all: `;
+    // The figures stand above, so the place to go back to depends on them.
+    const [{ checks, warnings }] = await Promise.all([
+      findingsOf(site, signal),
+      statsOf(site, signal),
+    ]);
+    const wanted = parameters().check;
+    const chosen = wanted ? checks.find(({ check }) => check === wanted) : checks[0];
+    const none = wanted ? `No “${wanted}” findings in ${site}` : "The audit finds nothing wrong";
     return [
-      checkChips(site, checks, chosen?.check),
-      chosen && findingsTable(site, chosen.findings),
-      chosen?.total > chosen?.findings.length &&
-        h("p.soft", rest, h("code", `logosdb audit --site ${shellWord(site)}`)),
+      notices(warnings),
+      h(
+        "div.findings",
+        checkList(site, checks, chosen),
+        chosen ? findingsOfCheck(site, chosen) : state(none),
+      ),
     ];
   }
 
-  later(findings, "Auditing, which reads every page…", chosenFindings);
-  return async () => {
-    fill(findings, await chosenFindings());
-    findings.querySelector("[aria-current]")?.focus();
-  };
+  later(findings, "Auditing, which reads every page…", chosenFindings, () => keepScroll(main));
+  return () =>
+    later(findings, "Auditing…", chosenFindings, () => {
+      findings.querySelector("[aria-current]")?.focus({ preventScroll: true });
+      if (!keepScroll(main)) findings.querySelector("h2")?.scrollIntoView({ block: "nearest" });
+    });
 }
 
-/** Without the columns that this check leaves empty, or at 1 throughout. */
-function findingsTable(site, findings) {
-  const columns = COLUMNS.filter(({ key }) =>
-    findings.some((each) => each[key] && each[key] !== 1),
-  );
-  const link = (page) => h("a", { href: href("/page", { site, page }) }, withinSite(site, page));
-  const others = ({ pages, others: count }) =>
+function checkList(site, checks, chosen) {
+  const link = (each) =>
     h(
-      "details.small",
-      h("summary.soft", `and ${counted(count, "other")}`),
-      h(
-        "ul",
-        pages.map((page) => h("li", link(page))),
-      ),
-      count > pages.length && h("p.soft", `and ${number(count - pages.length)} more`),
+      `a.${each.severity}`,
+      {
+        href: href("/site", { site, check: each.check }),
+        "aria-current": each === chosen && "true",
+      },
+      h("span", each.heading),
+      h("span.soft.small", extentOf(each)),
     );
-  const cells = (finding) => [
-    [link(finding.path), finding.others > 0 && others(finding)],
-    ...columns.map(({ key, numeric }) => (numeric ? number(finding[key]) : finding[key])),
+  const groups = Object.entries(SEVERITIES).map(([severity, title]) => {
+    const own = checks.filter((each) => each.severity === severity);
+    return section(title, own.length ? own.map(link) : h("p.soft.small", "None"));
+  });
+  return h("nav.checks.stack", { "aria-label": "Checks" }, groups);
+}
+
+function findingsOfCheck(site, { check, heading, meaning, findings }) {
+  const hasTargets = findings.some((finding) => finding.target);
+  const hasCounts = hasTargets && findings.some((finding) => finding.count > 1);
+  const columns = [
+    { name: "Page" },
+    { name: hasTargets && !check.includes("duplicate") ? "Target" : "Detail" },
+    ...(hasCounts ? [{ name: "Times", numeric: true }] : []),
   ];
-  return table("Findings", [{ name: "Page" }, ...columns], findings, cells);
+  const cells = (finding) => [
+    pagesOf(site, finding),
+    hasTargets
+      ? [withinSite(site, finding.target ?? ""), h("p.soft.small", finding.detail)]
+      : finding.detail,
+    ...(hasCounts ? [number(finding.count)] : []),
+  ];
+  return h(
+    "div.stack",
+    h("h2", heading),
+    h("p.soft", meaning, check === "broken-link" && " A <link> in a page's head counts here too."),
+    table(check, columns, findings, cells),
+  );
+}
+
+/** Each opens at the fault. */
+function pagesOf(site, { check, target, path, line, pages: [first, ...others] }) {
+  const sought = check.includes("duplicate") ? null : target;
+  const link = (page, text = withinSite(site, page)) =>
+    h("a", { href: href("/page", { site, page, check, sought }) }, text);
+  const memory = visit();
+  const name = `others of ${check} ${target} ${first}`;
+  const list = h("ul");
+  const details = h(
+    "details.small",
+    { ontoggle },
+    h("summary.soft", `and ${counted(others.length, "other page")}`),
+  );
+  function ontoggle() {
+    memory[`open ${name}`] = details.open;
+    if (list.parentElement) return;
+    details.append(
+      list,
+      inPortions(list, others, (page) => h("li", link(page)), 200, name),
+    );
+  }
+  if ((details.open = memory[`open ${name}`])) ontoggle();
+  return [
+    link(path, path),
+    line && h("span.soft.small", ` line ${number(line)}`),
+    others.length > 0 && details,
+  ];
 }

@@ -1,21 +1,23 @@
 // All sites.
 
-import { findingsOf, sites, statsOf } from "../catalog.js";
+import { database, findingsOf, sites, statsOf } from "../catalog.js";
 import { counted, fill, h, later, state } from "../dom.js";
 import { checkChips, siteActions, siteFigures, siteOrigin } from "../parts/site-summary.js";
 import { href, parameters, remember, setTitle } from "../route.js";
+import { command } from "../shell.js";
 
 // A larger site is audited when it is asked for, since that reads every page.
 const AUDITED_UNASKED = 2000;
 
+const addButton = () => database.folder && h("a.button.primary", { href: "/add" }, "Add a site");
+
 export const noSites = () =>
   state(
     "No site yet",
-    "Load a folder, a URL or a web archive into this database. It will show up here by itself.",
-    h(
-      "pre",
-      "logosdb ingest public/\nlogosdb ingest https://example.org/\nlogosdb ingest crawl.warc.gz",
-    ),
+    `Load a URL, a folder or a web archive into ${database.location}.`,
+    addButton(),
+    "A site that you load in a terminal shows up here by itself:",
+    h("pre", command("logosdb ingest https://example.org/")),
   );
 
 export function sitesView({ main, signal }) {
@@ -82,6 +84,11 @@ export function sitesView({ main, signal }) {
   const total = h("p.grow.soft", `${counted(sites.length, "site")}, ${counted(pages, "page")}`);
   fill(
     main,
-    h("div.sheet.stack", h("div.row", h("h1", "Sites"), total, filter), h("ul.sites", cards), none),
+    h(
+      "div.sheet.stack",
+      h("div.row", h("h1", "Sites"), total, addButton(), filter),
+      h("ul.sites", cards),
+      none,
+    ),
   );
 }

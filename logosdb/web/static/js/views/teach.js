@@ -6,11 +6,11 @@ import {
   keepInSight,
   mark,
   markColour,
-  scrollToMiddle,
+  scrollTo,
   storedFrame,
   unmark,
 } from "../parts/stored-frame.js";
-import { go, parameters, remember, setTitle } from "../route.js";
+import { go, href, parameters, remember, setTitle } from "../route.js";
 import { lessonEditor } from "../teach/editor.js";
 import { Lesson } from "../teach/lesson.js";
 import { elementsAt, locate, locateUnclicked } from "../teach/locator.js";
@@ -24,8 +24,9 @@ const lessons = new Map();
 
 export function teachView({ main, site, kernel, signal }) {
   let lesson = lessonInAddress() ?? lessons.get(site) ?? new Lesson();
+  // `awaited` is a correction: `{page, field, wrong, example}`. It changes nothing until it is made.
   let page, stored, awaited;
-  const trial = trialOf(kernel, correct, signal);
+  const trial = trialOf(kernel, { correct, correctExample, changed }, signal);
   const saving = savingOf(site, { rename: keep, open }, signal);
   const editor = h("div.stack.sections");
   const prompt = h("p.notice.row", { role: "status", hidden: true });
@@ -40,10 +41,8 @@ export function teachView({ main, site, kernel, signal }) {
     const name = parameters().page;
     const wanted = name ? kernel.find(name) : kernel.root;
     if (wanted !== page || !wanted) showPage((page = wanted), name);
-    if (awaited?.example.page !== page?.path) awaited = null;
-    lesson.examples = lesson.examples.filter(
-      (example) => example.values.size || example === awaited?.example,
-    );
+    if (awaited?.page !== page?.path) awaited = null;
+    lesson.examples = lesson.examples.filter((example) => example.values.size);
     setTitle("Teach", page?.label, site);
     changed();
     if (awaited && stored) revealRecord();
@@ -53,21 +52,17 @@ export function teachView({ main, site, kernel, signal }) {
     const replace = (element) => panel.previousElementSibling.replaceWith(element);
     stored = null;
     if (!shown) return replace(noSuchPage(kernel, name));
-    const find = h(
-      "button.small",
-      { onclick: () => document.querySelector("#find").click() },
-      "Another page",
-    );
-    const { element, frame, loaded } = storedFrame(site, shown, find);
+    const search = href("/search", { site, open: "teach" });
+    const find = h("a.button.small", { href: search }, "Another page");
+    const { element, frame, loaded } = storedFrame(site, shown, {}, find);
     frame.before(prompt);
     replace(element);
     main.scrollTop = 0;
     loaded.then((loadedPage) => {
+      if (!frame.isConnected) return;
       stored = loadedPage;
-      const onClose = (wasAdded) => {
-        if (wasAdded) awaited = null;
-        changed();
-      };
+      const onClose = (example) => (example ? corrected(example) : changed());
+      stored.addEventListener("keydown", ({ key }) => key === "Escape" && awaited && cancel());
       // The first records take room from the frame.
       frame.contentWindow.onresize = () => keepInSight(loadedPage.querySelector("[data-pointed]"));
       listenForPicks(stored, (...picked) =>
@@ -86,25 +81,24 @@ export function teachView({ main, site, kernel, signal }) {
       ? (located.get(awaited.field) ?? [...located.values()].flat())
       : stored.querySelectorAll("[data-marked]");
     point(stored, element);
-    if (element) scrollToMiddle(element);
+    if (element) scrollTo(element, "center");
     if (!awaited) return;
     main.scrollTop = 0;
     stored.defaultView.focus();
   }
 
   function changed() {
-    if (awaited?.example.values.get(awaited.field) === null) confirmOthers();
     keep();
     // Later, so that a Tab that caused the change has moved the focus first.
     setTimeout(showEditor);
-    if (awaited?.example.values.has(awaited.field) || !lesson.examples.includes(awaited?.example))
-      awaited = null;
+    if (!lesson.fields.includes(awaited?.field)) awaited = null;
     prompt.hidden = !awaited;
     fill(
       prompt,
       awaited && [
         h("span.grow", `Click the right ${awaited.field}.`),
         h("button.small", { onclick: sayNone }, "There is none"),
+        h("button.small", { onclick: cancel }, "Cancel"),
       ],
     );
     startOver.hidden = !lesson.fields.length;
@@ -113,22 +107,38 @@ export function teachView({ main, site, kernel, signal }) {
     trial.run(lesson);
   }
 
-  /** They tell which record of a list is meant, and that a page which lacks one value has a record. */
-  function confirmOthers() {
-    const { example, wrong } = awaited;
-    for (const [field, value] of wrong) {
-      const isOpen = lesson.fields.includes(field) && !example.values.has(field);
-      if (isOpen && value !== null) lesson.set(example, field, value);
+  /** A record's other values tell which of a list is meant, and that a page has a record at all. */
+  function corrected(example) {
+    if (
+      awaited &&
+      example.values.has(awaited.field) &&
+      (lesson.many || !example.values.get(awaited.field))
+    ) {
+      for (const [field, value] of awaited.wrong) {
+        const isOpen = lesson.fields.includes(field) && !example.values.has(field);
+        if (isOpen && value !== null) lesson.set(example, field, value);
+      }
     }
+    cancel();
   }
 
   function sayNone() {
-    lesson.set(awaited.example, awaited.field, null);
+    const example = lesson.examples.includes(awaited.example)
+      ? awaited.example
+      : lesson.addExample(awaited.page);
+    lesson.set(example, awaited.field, null);
+    corrected(example);
+  }
+
+  function cancel() {
+    awaited = null;
     stored?.defaultView.focus();
     changed();
   }
 
   function showEditor() {
+    // A press that ended an edit must end on the same button, or it is no click.
+    if (editor.querySelector("button:active")) return void setTimeout(showEditor, 50);
     const focused =
       editor.contains(document.activeElement) && (document.activeElement.dataset.key ?? "");
     fill(editor, lessonEditor(lesson, kernel, page ?? {}, changed));
@@ -158,13 +168,17 @@ export function teachView({ main, site, kernel, signal }) {
   function correct(record, field) {
     const isSame = ({ values }) =>
       [...values].every(([name, value]) => String(value) === String(record.values.get(name)));
-    const example =
-      lesson.on(record.page).find((each) => !lesson.many || isSame(each)) ??
-      lesson.addExample(record.page);
-    awaited = { example, field, wrong: record.values };
-    if (lesson.many) confirmOthers();
-    lesson.set(example, field, undefined);
-    go(kernel.href("/teach", { path: record.page }));
+    const example = lesson.on(record.page).find((each) => !lesson.many || isSame(each));
+    begin({ page: record.page, field, wrong: record.values, example });
+  }
+
+  function correctExample(example, field) {
+    begin({ page: example.page, field, wrong: new Map(example.values), example });
+  }
+
+  function begin(correction) {
+    awaited = correction;
+    go(kernel.href("/teach", { path: correction.page }));
   }
 
   function open(saved) {
