@@ -2,6 +2,8 @@
 
 import re
 from concurrent.futures import ThreadPoolExecutor
+from itertools import combinations
+from urllib.parse import quote
 
 from playwright.sync_api import expect
 
@@ -89,3 +91,29 @@ def test_a_slow_query_holds_up_no_other_view_and_can_be_stopped(server, tab):
     expect(tab.locator("main .notice")).to_have_text("The query was stopped.")
     run(tab, "RETURN 42")
     expect(tab.locator("td")).to_have_text("42")
+
+
+def test_the_console_keeps_what_was_typed_and_gives_hints(server, tab):
+    tab.goto(f"{server.url}/cypher")
+    tab.get_by_label("Query").fill("MATCH (half")
+    tab.get_by_role("link", name="Orphans").click()
+    tab.get_by_role("link", name="Broken links").click()
+    tab.get_by_text("Back to what you typed").click()
+    expect(tab.get_by_label("Query")).to_have_value("MATCH (half")
+    run(tab, "MATCH (p:Page RETURN p")
+    expect(tab.get_by_role("alert")).to_contain_text(re.compile(r"expected.*\)", re.DOTALL))
+    run(tab, "MATCH (p:Page) RETURN p.titel, {type: 'a', properties: 1} AS map LIMIT 1")
+    expect(tab.locator("main .notice")).to_contain_text("Did you mean 'title'?")
+    expect(tab.locator("td")).to_have_text(["null", '{"properties":1,"type":"a"}'])
+
+
+def test_the_names_in_a_graph_do_not_overlap(server, tab):
+    name = "'A long name for the node ' + toString"
+    query = f"UNWIND range(0, 7) AS a UNWIND range(0, 7) AS b RETURN {name}(a) AS source,"
+    tab.goto(f"{server.url}/cypher?as=graph&q={quote(f'{query} {name}(b) AS target')}")
+    names = tab.locator(".graph text[x]:not(.crowded)")
+    expect(names).to_have_count(8)
+    boxes = names.evaluate_all("all => all.map(each => each.getBoundingClientRect().toJSON())")
+    for a, b in combinations(boxes, 2):
+        beside = a["right"] <= b["left"] or b["right"] <= a["left"]
+        assert beside or a["bottom"] <= b["top"] or b["bottom"] <= a["top"]

@@ -10,9 +10,8 @@ from starlette.responses import Response
 import logosdb
 from logosdb.web.guards import MAX_BODY_BYTES, Guards
 from tests.support import ROOT, Cli
-from tests.web.server import serving
+from tests.web.server import TOKEN, serving
 
-TOKEN = "a-token-for-these-tests"
 LESSON = {"site": "hotels", "name": "w", "examples": [{"page": "about.html", "h": "Prices"}]}
 
 

@@ -71,8 +71,8 @@ def test_lists(server, tab):
     pick(tab, "6.50 EUR", "price")
     pick(tab, "Copper kettle", "url", reading="Link")
     record(tab, "Linen apron").get_by_role("button", name="missing").click()
+    tab.get_by_role("button", name="There is none").click()
     expect(tab.get_by_label("name", exact=True)).to_have_value("Linen apron")
-    tab.get_by_role("button", name="this record has no price").click()
     save(tab, "goods")
     rows = server.cli.json("extract", "goods", "--site", "shop")
     goods = {row["name"]: (row["price"], row["url"]) for row in rows}
@@ -182,3 +182,88 @@ def test_trying_a_wrapper_writes_nothing(server, make_site):
         assert [row["name"] for row in site.extract(wrapper)] == [f"Name {n}" for n in range(5)]
         assert "tried" not in [row["wrapper"] for row in db.wrappers()]
         assert site.expand() == 5
+
+
+def shop(make_site, name, price="{}.50"):
+    def item(n):
+        return (
+            f"<main><h1>Item {n}</h1><p class=was>{9 if n == 1 else n + 20}.50 EUR</p>"
+            f"<p class=now>{price.format(9 if n == 1 else n)} EUR</p>"
+            f"<p class=meta>SKU: 0003{n} · Added 2024-05-0{n}</p></main>"
+        )
+
+    return make_site({f"{n}.html": item(n) for n in range(1, 5)}, name)
+
+
+def test_a_place_and_a_type_are_taught_and_a_saved_wrapper_is_kept_safe(server, tab, make_site):
+    server.cli("ingest", shop(make_site, "items"))
+    tab.goto(f"{server.url}/teach?site=items&page=1.html")
+    stored = tab.frame_locator("iframe")
+    for place in ("was", "now"):
+        stored.locator(f".{place} > *").click()
+        tab.get_by_role("dialog").get_by_label("Name").fill(place)
+        tab.keyboard.press("Enter")
+    tab.get_by_label("Type of now").select_option("number")
+    expect(record(tab, "2.html").get_by_role("button")).to_have_text(["22.50 EUR", "2.5"])
+    record(tab, "1.html").get_by_title("Correct this now").click()
+    tab.get_by_role("button", name="Cancel").click()
+    expect(tab.get_by_label("now", exact=True)).to_have_value("9.50 EUR")
+    save(tab, "prices")
+    server.cli("extract", "prices", "--site", "items", "--store")
+
+    server.cli("ingest", shop(make_site, "items", "{}.25"))
+    tab.goto(f"{server.url}/teach?site=items")
+    tab.get_by_role("button", name="prices").click()
+    expect(tab.locator(".trial")).to_contain_text("1.html has changed since you taught “9.50 EUR”")
+    assert ",2.25" in downloaded(tab, "Records as CSV").read_text("utf-8")
+    tab.get_by_role("button", name="Take that").click()
+    expect(record(tab, "2.html").get_by_role("button")).to_have_text(["22.50 EUR", "2.25"])
+    save(tab, "prices")
+    query = "MATCH (r:Record {wrapper: 'prices'}) RETURN r.now AS now ORDER BY now"
+    assert [row["now"] for row in server.query(query).json["rows"]] == [2.25, 3.25, 4.25, 9.25]
+
+    tab.goto(f"{server.url}/teach?site=hotels&page=highmoor/heather-inn.html")
+    pick(tab, "Heather Inn", "name")
+    tab.get_by_label("The wrapper's name").fill("-x")
+    tab.keyboard.press("Enter")
+    expect(tab.locator(".saving")).to_contain_text("'-x' cannot be a wrapper's name")
+    tab.get_by_label("The wrapper's name").fill("prices")
+    tab.keyboard.press("Enter")
+    expect(tab.locator(".saving")).to_contain_text("of items, with was, now and 4 stored records")
+    assert len(server.query(query).json["rows"]) == 4
+    tab.get_by_role("button", name="Replace it").click()
+    expect(tab.locator(".saving")).to_contain_text("Saved.")
+
+
+def test_a_part_that_corrects_a_whole_line_mends_the_first_example(server, tab, make_site):
+    server.cli("ingest", shop(make_site, "lines"))
+    tab.goto(f"{server.url}/teach?site=lines&page=1.html")
+    pick(tab, "SKU: 00031 · Added 2024-05-01", "sku")
+    record(tab, "2.html").get_by_title("Correct this sku").click()
+    tab.frame_locator("iframe").get_by_text("00032").dblclick(position={"x": 55, "y": 5})
+    expect(tab.get_by_role("dialog")).to_contain_text("to “00031” too")
+    tab.keyboard.press("Enter")
+    expect(record(tab, "3.html").get_by_role("button")).to_have_text("00033")
+    tab.locator(".example summary").click()
+    tab.get_by_label("sku on 1.html").fill("")
+    tab.get_by_label("Remove the example: This page").click(delay=100)
+    expect(tab.locator(".trial")).to_contain_text("No records yet")
+
+
+def test_a_value_of_a_later_record_begins_an_example_of_its_own(server, tab, make_site):
+    def product(n):
+        old = f"<s>{n}9 EUR</s>" if n in (5, 7) else ""
+        return f"<li><h2>Product {n}</h2><p>{old}<b>{n}0 EUR</b></p></li>"
+
+    files = {"index.html": f"<ul>{''.join(map(product, range(1, 9)))}</ul>"}
+    server.cli("ingest", make_site(files, "sale"))
+    tab.goto(f"{server.url}/teach?site=sale")
+    tab.get_by_role("button", name="A list of records").click()
+    for text, name in (("Product 1", "name"), ("Product 2", "name"), ("59 EUR", "old")):
+        pick(tab, text, name)
+    expect(record(tab, "Product 7").get_by_role("button")).to_have_text(["Product 7", "79 EUR"])
+    expect(tab.locator(".example")).to_have_count(3)
+    tab.get_by_label("old", exact=True).last.fill("")
+    tab.get_by_label("The wrapper's name").fill("sale")
+    tab.keyboard.press("Enter")
+    expect(tab.locator(".saving")).to_contain_text("No example has a value of old")

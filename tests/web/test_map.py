@@ -35,8 +35,13 @@ PAINTED_TYPES = """() => {
 }"""
 
 
-def open_map(tab, url):
+@pytest.fixture
+def tab(tab):
     tab.add_init_script(SPY)
+    return tab
+
+
+def open_map(tab, url):
     tab.goto(url)
     tab.wait_for_function("() => window.labels?.length")
 
@@ -84,9 +89,9 @@ def test_keys_walk_the_tree_and_find_pages(server, tab):
         ("http://hotels.localhost/highmoor/", "Hotels in Highmoor"),
     ):
         tab.keyboard.press("/")
-        tab.keyboard.type(words + "zz")
+        tab.keyboard.type("zzzz")
         expect(tab.get_by_text("No page has that")).to_be_visible()
-        tab.get_by_label("Title or URL").fill(words)
+        tab.get_by_role("searchbox").fill(words)
         tab.keyboard.press("Enter")
         expect(tab.locator("h1")).to_have_text(title)
     tab.keyboard.press("Enter")
@@ -109,8 +114,7 @@ def test_ten_thousand_pages_stay_readable(server, tab):
             assert abs(one["y"] - other["y"]) > 15 or one["x"] + one["width"] <= other["x"]
 
     assert_apart()
-    tab.keyboard.press("/")
-    tab.keyboard.type("item 4321\n")
+    open_map(tab, f"{server.url}/map?site=shop&page=4321.html")
     for near in ("Top", "Item 4320", "Item 4321", "Item 4322"):
         assert 0 < label(tab, near)["y"] < 750
     assert_apart()
@@ -125,8 +129,7 @@ def test_ten_thousand_pages_stay_readable(server, tab):
     tab.wait_for_function("() => window.labels?.length")
     assert abs(label(tab, "Item 4322")["y"] - y) < 2
 
-    tab.keyboard.press("/")
-    tab.keyboard.type("link 2999\n")
+    open_map(tab, f"{server.url}/map?site=shop&page=c2999")
     assert 0 < label(tab, "Link 2999")["x"] < 900
 
 
@@ -158,3 +161,12 @@ def test_titles_stay_text(server, tab, make_site):
     open_map(tab, f"{server.url}/map?site=marked-up&page=index.html")
     expect(tab.locator("h1")).to_have_text(title)
     assert tab.locator("main img").count() == 0
+
+
+def test_a_selected_page_is_in_sight_wherever_the_address_was_made(server, tab):
+    tab.set_viewport_size({"width": 880, "height": 300})
+    address = f"{server.url}/map?site=hotels&page=highmoor/heather-inn.html"
+    for view in ("0_0_4", "99_0_4"):
+        open_map(tab, f"{address}&at={view}")
+        [found] = [each for each in tab.evaluate("labels") if each["text"].startswith("Heather")]
+        assert 0 < found["x"] < 420 and 0 < found["y"] < 250

@@ -2,6 +2,7 @@
 
 import socketserver
 import threading
+from urllib.parse import urlencode
 
 import pytest
 from hypothesis import given
@@ -10,7 +11,9 @@ from playwright.sync_api import expect
 
 from logosdb.dom.tree import Element, Source, Text
 from logosdb.dom.xhtml import to_xhtml
-from logosdb.web.stored_pages import inert_html
+from logosdb.web.inert_markup import inert_html
+from logosdb.web.stylesheets import relocated
+from tests.support import page
 
 HOSTILE = """<!doctype html><title>Hostile</title><base href="URL/">
 <link rel=stylesheet href=a.css><link rel=preconnect href=URL><link rel=prefetch href=b>
@@ -64,7 +67,7 @@ def test_segments_are_marked_with_their_categories(server, tab, tmp_path):
     expect(stored.locator("[data-label]")).to_have_text(["About this guide", "Prices"])
     assert stored.locator("nav [data-marked]").count() == 0
     assert server.query("MATCH (s:Segment) RETURN s").json["rows"] == [], "looking writes nothing"
-    tab.get_by_role("button", name="2 Prices").click()
+    tab.get_by_role("button", name="1 Prices").click()
     tab.reload()
     expect(stored.locator("[data-marked=strong]").first).to_have_text("Prices")
 
@@ -74,10 +77,13 @@ def test_segments_are_marked_with_their_categories(server, tab, tmp_path):
     labels = [f"hotels,{path},{'hotel' if is_hotel else 'guide'}" for path, is_hotel in rows]
     (tmp_path / "labels.csv").write_text("\n".join(["site,path,labels", *labels]))
     server.cli("train", "kinds", "--labels", tmp_path / "labels.csv")
-    server.cli("classify", "kinds", "--site", "hotels")
     tab.goto(f"{server.url}/page?site=hotels&page=highmoor/heather-inn.html")
+    expect(tab.locator(".panel")).to_contain_text(f"logosdb classify --db {server.cli.location}")
+    server.cli("classify", "kinds", "--site", "hotels")
     expect(tab.locator(".segments .chip").first).to_have_text("hotel")
-    expect(stored.get_by_text("Heather Inn")).to_have_attribute("data-label", "1 · hotel")
+    expect(stored.get_by_text("Heather Inn")).to_have_attribute("data-label", "0 · hotel")
+    server.cli("query", "--write", "MATCH (p:Page {site: 'hotels', level: 2}) SET p.title = 'Mine'")
+    expect(tab.locator("h1")).to_have_text("Mine")
 
 
 def test_a_stored_page_runs_nothing_and_asks_for_nothing(server, tab, bystander, make_site):
@@ -106,7 +112,8 @@ def test_a_stored_link_leads_to_its_fragment(server, tab, make_site):
     long = "<p>Filler</p>" * 80
     files = {
         "index.html": "<a href='long.html#é'>There</a>",
-        "long.html": f"{long}<h2 id='é'>Middle</h2><a href=#end>On</a>{long}<a name=end>End</a>",
+        "long.html": f"{long}<h2 id='é'>Middle</h2><a href=#end>On</a>{long}<a name=end>End</a>"
+        f"{long}<a href=index.html>Home</a>",
     }
     server.cli("ingest", make_site(files, "fragments"))
     tab.goto(f"{server.url}/page?site=fragments")
@@ -115,6 +122,60 @@ def test_a_stored_link_leads_to_its_fragment(server, tab, make_site):
     expect(stored.get_by_text("Middle")).to_be_in_viewport()
     stored.get_by_text("On", exact=True).click()
     expect(stored.get_by_text("End")).to_be_in_viewport()
+    tab.go_back()
+    expect(stored.get_by_text("Middle")).to_be_in_viewport()
+    stored.get_by_text("Home").click()
+    expect(stored.get_by_text("There")).to_be_visible()
+    tab.go_back()
+    expect(stored.get_by_text("Home")).to_be_in_viewport()
+
+
+def test_stored_links_lead_where_the_graph_says(server, tab, make_site):
+    hrefs = {"Folder": "docs", "Tracked": "p.html?utm_source=x", "Moved": "old"}
+    links = "".join(f"<a href='{href}'>{text}</a> " for text, href in hrefs.items())
+    links += "<a href=new.html>Changelog</a> <a href=new.html#z>macOS</a>"
+    files = {"_redirects": "/old /new.html", "index.html": links}
+    paths = ["docs/index.html", "p.html", "new.html"]
+    server.cli("ingest", make_site(files | {path: page(title=path) for path in paths}, "spelled"))
+    tab.goto(f"{server.url}/page?site=spelled")
+    expect(tab.locator(".links li", has_text="×2")).to_have_text("new.htmlChangelog×2")
+    for text, path in zip(hrefs, paths, strict=True):
+        tab.frame_locator("iframe").get_by_text(text).click()
+        expect(tab.locator("h1")).to_have_text(path)
+        tab.go_back()
+
+
+def test_a_page_has_its_styles_and_images_and_a_view_of_its_text(server, tab, make_site):
+    drawing = "<svg xmlns='http://www.w3.org/2000/svg' width='{}' height='9'><script/></svg>"
+    sections = "".join(f"<h2>Part {n}</h2><p>Words of <b>part</b> {n}.</p>" for n in range(14))
+    files = {
+        "index.html": "<html data-theme=sea><link rel=stylesheet href=css/a.css?v=2>"
+        f"<nav><a href=b.html>Menu</a></nav><main><img src='é.svg' alt=Pic>{sections}</main>",
+        "b.html": "<img src=notes.txt>",
+        "css/a.css": "@import 'b.css'; a:link { color: rgb(4, 5, 6) }",
+        "css/b.css": "[data-theme=sea] h2 { color: rgb(1, 2, 3); background: url(../back.svg) }",
+        **{"é.svg": drawing.format(31), "back.svg": drawing.format(5), "unused.svg": drawing},
+        "notes.txt": "mine",
+    }
+    server.cli("ingest", make_site(files, "styled"))
+    stored = tab.frame_locator("iframe")
+    with tab.expect_response(lambda reply: "back.svg" in reply.url) as background:
+        tab.goto(f"{server.url}/page?site=styled")
+    assert background.value.ok and "sandbox" in background.value.headers["content-security-policy"]
+    expect(stored.locator("h2").first).to_have_css("color", "rgb(1, 2, 3)")
+    expect(stored.locator("a")).to_have_css("color", "rgb(4, 5, 6)")
+    expect(stored.locator("img")).to_have_js_property("naturalWidth", 31)
+    orders = [str(row["order"]) for row in server.cli.json("segments", "--site", "styled")]
+    tab.get_by_role("button", name="Show more").click()
+    expect(tab.locator(".segments b")).to_have_text(orders[orders.index("0", 1) :])
+
+    tab.get_by_role("button", name="Text", exact=True).click()
+    expect(stored.locator("strong")).to_have_count(14)
+    expect(stored.locator("img")).to_have_js_property("naturalWidth", 31)
+    expect(stored.get_by_text("Menu")).to_have_count(0)
+    for name in ("notes.txt", "unused.svg", "b.html", "../test.db", "css/../notes.txt"):
+        query = urlencode({"site": "styled", "url": f"http://styled.localhost/{name}"})
+        assert server.ask(f"/api/private/file?{query}").status == 404
 
 
 @pytest.mark.long
@@ -135,7 +196,8 @@ def test_odd_pages_show(server, tab, make_site):
     expect(stored.get_by_text("until a script runs")).to_be_visible()
 
 
-_TAGS = "a b p table td svg math style script noscript textarea title xmp select img form x-y"
+_TAGS = """a b p table td svg math style script noscript textarea title xmp select img input path
+image form x-y"""
 PIECES = [
     *(
         form.format(tag)
@@ -152,8 +214,28 @@ def test_any_markup_comes_out_inert_with_its_texts_numbered(markup):
     nodes = list(tree.walk())
     for shown in Source(inert_html(to_xhtml(tree)).encode(), "UTF-8").tree().walk():
         if isinstance(shown, Element):
-            assert shown.tag not in ("script", "link", "form", "svg", "math")
-            assert not {"src", "href", "onclick"} & shown.attributes.keys()
+            assert shown.tag not in ("script", "link", "form", "math", "image", "use")
+            assert not {"href", "onclick"} & shown.attributes.keys()
+            assert shown.attributes.get("src", "data:,") == "data:,"
             if shown.tag == "stored-text":
                 original = nodes[int(shown.attributes["data-node"])]
                 assert isinstance(original, Text) and original.text == shown.text
+
+
+@pytest.mark.parametrize(
+    ("css", "expected"),
+    [
+        ("a{b:url( x.png )}", 'a{b:url("/x.png")}'),
+        ("@import 'x' print; a{content:'y'}", '@import "/x" print; a{content:"y"}'),
+        ("a{b:image-set('x' 1x,url('y') 2x)}", 'a{b:image-set("/x" 1x,url("/y") 2x)}'),
+        ("@media x{a[href]{b:URL(x)}}", '@media x{a[data-href]{b:url("/x")}}'),
+        (
+            "@namespace url(x);a{b:url(#c) url(data:,)}",
+            "@namespace url(x);a{b:url(#c) url(data:,)}",
+        ),
+        ("(" * 5000, ""),
+    ],
+    ids=range(6),
+)
+def test_css_gets_our_addresses(css, expected):
+    assert relocated(css, "/{}".format) == expected

@@ -5,7 +5,11 @@ from playwright.sync_api import expect
 
 from tests.support import page
 
-VIEWS = ("/", "/site", "/map", "/page", "/cypher?q=MATCH (p:Page) RETURN p, p.url", "/teach")
+VIEWS = (
+    *("/", "/site", "/add", "/add?refresh=shop", "/search?q=inn", "/map", "/page", "/teach"),
+    *("/page?as=text&words=hotel", "/cypher?q=MATCH (p:Page) RETURN p, p.url"),
+    *("/compare?old=hotels&new=shop", "/compare?of=clusters"),
+)
 
 
 def test_sites_show_their_size_links_and_findings(server, tab):
@@ -18,13 +22,19 @@ def test_sites_show_their_size_links_and_findings(server, tab):
     shown = card.locator(".legend li").all_inner_texts()
     assert {*shown} == {f"{kind} {count}" for kind, count in stats["links"].items() if count}
 
-    card.get_by_text("1 orphan").click()
+    card.get_by_text("Orphans: 1 page").click()
     expect(tab.locator("tbody")).to_contain_text("winter-offers.html")
-    tab.get_by_text("1 broken link").click()
+    tab.get_by_role("link", name="Broken links 1 link to 1 target").click()
     tab.reload()
     expect(tab.locator("tbody")).to_contain_text("prices-2025.html")
     tab.get_by_role("link", name="about.html").click()
     expect(tab.locator("h1")).to_have_text("About this guide")
+    tab.goto(f"{server.url}/site?site=hotels&check=redirect-chain")
+    expect(tab.locator(".findings")).to_contain_text("No “redirect-chain” findings")
+    expect(tab.locator(".checks h3")).to_have_text(["Errors", "Warnings", "Notes"])
+    with tab.expect_download() as download:
+        tab.get_by_text("Download report").click()
+    assert "prices-2025.html" in download.value.path().read_text("utf-8")
 
 
 def test_the_command_line_ingests_and_drops_while_the_page_is_open(server, tab, make_site):
@@ -41,16 +51,29 @@ def test_the_command_line_ingests_and_drops_while_the_page_is_open(server, tab, 
     expect(tab.locator("main")).to_contain_text(f"There is no site named “{name}”")
 
 
-def test_a_finding_leads_to_each_of_its_pages(server, tab, make_site):
-    names = ["index.html", "a.html", "b.html"]
-    files = {name: page(*names, title="Same") + name for name in names}
-    server.cli("ingest", make_site(files, "twins"))
-    tab.goto(f"{server.url}/site?site=twins&check=duplicate-title")
-    tab.get_by_text("and 2 others").click()
+def test_a_finding_opens_each_of_its_pages_at_the_fault_and_back_returns(server, tab, make_site):
+    long, names = "<p>Filler</p>" * 80, [f"{number:02}.html" for number in range(40)]
+    menu = "<style>nav { display: none }</style><nav><a href='#lost'>Closed</a></nav>"
+    files = {name: page(body=f"{name}{long}<a href='gone#top'>Gone</a>{long}") for name in names}
+    files["index.html"] = page(*names, body=f"{menu}{long}<img src='no pic.png' alt=Pic>{long}")
+    server.cli("ingest", make_site(files, "faulty"), "--dom", "none")
+    marked = tab.frame_locator("iframe").locator("[data-sought]")
+    tab.goto(f"{server.url}/site?site=faulty")
+    tab.get_by_text("and 39 other pages").click()
     expect(tab.locator("tbody a")).to_have_text(names)
-    tab.get_by_role("link", name="b.html").click()
-    expect(tab.frame_locator("iframe").locator("body")).to_contain_text("b.html")
-    server.cli("drop", "twins")
+    (last := tab.get_by_role("link", name="39.html")).click()
+    expect(marked).to_have_text("Gone")
+    expect(marked).to_be_in_viewport()
+    tab.go_back()
+    expect(last).to_be_in_viewport()
+    for heading, text in (("Missing files", ""), ("Missing fragments", "Closed")):
+        tab.get_by_role("link", name=heading).click()
+        expect(tab.locator(".findings h2")).to_have_text(heading)
+        tab.locator("tbody a").click()
+        expect(marked).to_have_text(text)
+        expect(marked).to_be_in_viewport()
+        tab.go_back()
+    server.cli("drop", "faulty")
 
 
 def test_keys_step_through_the_sites_and_leave_the_console(server, tab):
@@ -97,7 +120,7 @@ def test_every_view_fits_a_phone_and_asks_no_other_server(server, tab):
     for view in VIEWS:
         tab.goto(server.url + view)
         tab.locator("main h1").wait_for(state="attached")
-        expect(tab.locator(".waiting")).to_have_count(0)
+        expect(tab.locator("main .waiting")).to_have_count(0)
         widths = "[...document.querySelectorAll('body, main')].map(each => each.scrollWidth)"
         assert tab.evaluate(widths) == [375, 375], view
     assert [url for url in asked if not url.startswith(f"{server.url}/")] == []
