@@ -1,18 +1,19 @@
 """Rows made of wrappers' records: lists joined with their detail pages, and what has changed."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
 from logosdb.diff.records import record_changes
+from logosdb.dom.link_elements import base_url
 from logosdb.errors import WrapperError, warn
 from logosdb.operations import wrappers
 from logosdb.operations.context import Context, Names, listed, some_of
 from logosdb.store.engine import Row
 from logosdb.store.graph.details import read_redirects
-from logosdb.store.graph.links import read_urls
-from logosdb.store.graph.pages import PageFinder, StoredPage
+from logosdb.store.graph.links import read_links, read_urls
+from logosdb.store.graph.pages import PageFinder, StoredPage, read_sources
 from logosdb.store.graph.record_history import read_last_stored, unpacked
 from logosdb.urls import UrlKeys, resolve, without_fragment
 from logosdb.wrappers.wrapper import Wrapper
@@ -48,9 +49,12 @@ def join(
     _check_fields(left, [] if on is None else [on], "--on")
     with context.store.writing(site) if store else context.store.reading([site]):
         rows: list[Row] = list(run := wrappers.extract(context, site, left, pages, store, under))
-        page_at = _page_lookup(context, context.finder(site))
-        on = on or _url_field(left, rows, page_at)
-        urls = [[resolve(it, row["page"]) or it for it in _texts(row[on])] for row in rows]
+        finder = context.finder(site)
+        lists = read_sources(context.run, finder.named(row["page"] for row in rows))
+        bases = {page.url: base_url(source.parse(), page.url) for page, source in lists}
+        page_at = _page_lookup(context, finder, bases)
+        on = on or _url_field(left, rows, bases, page_at)
+        urls = [[resolve(it, bases[row["page"]]) or it for it in _texts(row[on])] for row in rows]
         found = {url: page_at(url) for some in urls for url in some}
         paths = [page.path for page in found.values() if page]
         by_page = defaultdict(list)
@@ -82,16 +86,29 @@ def _texts(value: object) -> list[str]:
     return [it for it in (value if isinstance(value, list) else [value]) if isinstance(it, str)]
 
 
-def _page_lookup(context: Context, finder: PageFinder) -> Callable[[str], StoredPage | None]:
-    """The page at the end of a URL's redirects."""
+def _page_lookup(
+    context: Context, finder: PageFinder, bases: Mapping[str, str]
+) -> Callable[[str], StoredPage | None]:
+    """The page at which the lists' own link to a URL ends, else the end of the URL's redirects.
+
+    Only the link knows all that its source made of it, such as that a folder ignores `?ref=list`.
+    `bases` are the lists' base URLs, by their own.
+    """
     keys, pages = UrlKeys(), {page.id: page for page in finder.pages}
+    linked = {
+        resolve(link.href, bases[page.url]): pages[link.target_id]
+        for page, links in read_links(context.run, finder.named(bases))
+        for link in links
+        if link.target_id in pages
+    }
     redirects = read_redirects(context.run, finder.site.id)
     urls = read_urls(context.run, finder.site.id) if redirects else []
     moved = {keys(url.url): url.id for url in urls if url.id in redirects}
 
     @cache
     def page_at(url: str) -> StoredPage | None:
-        if (page := finder.get(url) or finder.get(without_fragment(url))) or not moved:
+        page = linked.get(url) or finder.get(url) or finder.get(without_fragment(url))
+        if page or not moved:
             return page
         target = moved.get(keys(without_fragment(resolve(url) or finder.site.root)), -1)
         for _ in range(_MAX_REDIRECTS):
@@ -102,12 +119,16 @@ def _page_lookup(context: Context, finder: PageFinder) -> Callable[[str], Stored
 
 
 def _url_field(
-    wrapper: Wrapper, rows: list[Row], page_at: Callable[[str], StoredPage | None]
+    wrapper: Wrapper,
+    rows: list[Row],
+    bases: Mapping[str, str],
+    page_at: Callable[[str], StoredPage | None],
 ) -> str:
     """The one field whose values are addresses of the site's other pages."""
 
     def is_link(text: str, own: str) -> bool:
-        page = ("/" in text or "." in text or "?" in text) and page_at(resolve(text, own) or text)
+        is_address = "/" in text or "." in text or "?" in text
+        page = is_address and page_at(resolve(text, bases[own]) or text)
         return bool(page and page.url != own)
 
     fields = [

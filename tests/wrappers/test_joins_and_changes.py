@@ -53,6 +53,20 @@ def test_a_list_is_joined_with_its_detail_pages(cli, site):
     )
 
 
+@pytest.mark.parametrize("head", ["", "<base href=p/>"])
+def test_a_join_ends_where_the_lists_links_end(db, make_site, head):
+    href = ("{}.html?ref=list" if head else "p/{}.html?ref=list").format
+    cards = "".join(f"<li><a href='{href(name)}'>The {name}</a>" for name in GOODS)
+    site = db.ingest(make_site(shop(GOODS) | {"index.html": f"{head}<ul>{cards}</ul>"}))
+    site.learn("item", [{"page": "p/kettle.html", "title": "Fine kettle"}])
+    for url in (href, "http://site.localhost/p/{}.html?ref=list".format):
+        examples = [{"page": "index.html", "name": f"The {it}", "url": url(it)} for it in GOODS]
+        site.learn("goods", examples[:2], many=True)
+        assert [row["title"] for row in site.join("goods", "item")] == [
+            f"Fine {name}" for name in GOODS
+        ]
+
+
 def test_changes_are_those_since_the_user_stored_whatever_was_ingested_since(cli, site, make_site):
     def changes(*flags):
         rows = cli.json("extract", "goods", "--key", "name", "--changes", *flags)
