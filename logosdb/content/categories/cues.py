@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterable
+from functools import reduce
+from math import sqrt
 
 import numpy as np
 
 from logosdb.content.categories.descriptions import Matcher, Vector
 from logosdb.content.categories.page_words import PageWords
-from logosdb.content.categories.words import stem, with_pairs, words
+from logosdb.content.categories.words import stem, words
 from logosdb.content.segments.cuts import Cut
 
 # Log odds for each unit of a cue, before any training. A segment's section is the segment with
@@ -83,15 +85,18 @@ def cues_of(page_words: PageWords, matcher: Matcher) -> Vector:
     }
     cues |= _name_cues(page_words, matcher, cues["substance"], cues["share"])
     cues |= _term_cues(page_words, matcher, own_size, size)
-    shape = (len(cuts), matcher.size)
-    return np.stack([np.broadcast_to(cues[name], shape) for name in CUE_WEIGHTS], axis=-1)
+    stacked = np.empty((len(cuts), matcher.size, len(CUE_WEIGHTS)))
+    for place, name in enumerate(CUE_WEIGHTS):
+        stacked[:, :, place] = cues[name]
+    return stacked
 
 
 def _name_cues(
     page_words: PageWords, matcher: Matcher, substance: Vector, share: Vector
 ) -> dict[str, Vector]:
     def best(names: Iterable[list[str]]) -> Vector:
-        return np.asarray(np.max([np.zeros(matcher.size), *map(matcher.named, names)], 0) ** 0.5)
+        named = map(matcher.named, filter(matcher.may_name, names))
+        return reduce(np.maximum, named, np.zeros(matcher.size)) ** 0.5
 
     cuts = page_words.evidence.cuts
     heading = np.array([best([name]) for name in page_words.headings])
@@ -128,22 +133,23 @@ def _term_cues(
         return matcher.hits(dict.fromkeys(terms)) * matcher.worth
 
     cuts = page_words.evidence.cuts
-    in_lines = [[matcher.known(with_pairs(line)) for line in body] for body in page_words.bodies]
+    in_lines = [list(map(matcher.known, body)) for body in page_words.bodies]
     own = [[term for line in lines for term in line] for lines in in_lines]
     whole = [terms.copy() for terms in own]
     for place in reversed(range(len(cuts))):
         if (above := cuts[place].above) is not None:
-            heading = with_pairs(list(map(stem, page_words.headings[place])))
+            heading = list(map(stem, page_words.headings[place]))
             whole[above] += whole[place] + matcher.known(heading)
-    best_line = [
-        np.max(np.array([*map(distinct, lines)]) / np.sqrt(_column(map(len, body)) + 10), axis=0)
-        for lines, body in zip(in_lines, page_words.bodies, strict=True)
-    ]
+    best_line = np.zeros((len(cuts), matcher.size))
+    for best, lines, body in zip(best_line, in_lines, page_words.bodies, strict=True):
+        for terms, line in zip(lines, body, strict=True):
+            if terms:
+                np.maximum(best, distinct(terms) / sqrt(len(line) + 10), out=best)
     total = np.array([matcher.hits(terms) * matcher.worth for terms in whole])
     return {
         "section_terms": np.log1p([distinct(terms) for terms in whole]),
         "segment_terms": np.array([distinct(terms) for terms in own]) / np.cbrt(own_size + 20),
-        "line_terms": np.array(best_line),
+        "line_terms": best_line,
         "rival_terms": _rival(np.sqrt(total / (size + 20))),
     }
 

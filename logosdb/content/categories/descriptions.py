@@ -43,6 +43,10 @@ class Matcher:
         sizes = np.array([counts[number] for number in range(self.size)])
         self.worth: Vector = np.clip(np.sqrt(_USUAL_TERMS / (sizes + 1)), 1, _MOST_WORTH)
 
+    def may_name(self, name: Collection[str]) -> bool:
+        """A quick test that spares most calls of `named`, whose shares would all be 0."""
+        return not self._names.keys().isdisjoint(map(stem, name))
+
     def named(self, name: Collection[str]) -> Vector:
         """For each category, the share of these words that are its names.
 
@@ -70,5 +74,7 @@ class Matcher:
                 found[number] += 1 / len(owners)
         return found
 
-    def known(self, terms: Iterable[str]) -> list[str]:
-        return [term for term in terms if term in self._owners]
+    def known(self, line: list[str]) -> list[str]:
+        """Those of these stems, and of their pairs, that are terms. Both stems of a term are."""
+        single = list(filter(self._owners.__contains__, line))
+        return list(filter(self._owners.__contains__, with_pairs(line))) if single[1:] else single

@@ -8,7 +8,7 @@ from logosdb.content.categories.words import stems
 from logosdb.content.segments.cuts import Cut, cut_page
 from logosdb.progress import Progress
 from logosdb.store.engine import Run
-from logosdb.store.graph.links import read_links
+from logosdb.store.graph.links import read_page_names
 from logosdb.store.graph.pages import StoredPage, read_sources
 from logosdb.template.learner import learn_template
 
@@ -56,11 +56,8 @@ def gather(
 
 def _anchors(run: Run, pages: Sequence[StoredPage]) -> dict[int, list[str]]:
     texts: dict[int, Counter[str]] = defaultdict(Counter)
-    for _, links in read_links(run, pages, ["kernel", "up", "down", "across", "orphan"]):
-        # A link with a fragment names a part of its target, not the page.
-        for link in links:
-            if link.text and not link.fragment:
-                texts[link.target_id][link.text[:200]] += 1
+    for target, text in read_page_names(run, pages):
+        texts[target][text[:200]] += 1
     return {
         page_id: [text for text, _ in counts.most_common(_ANCHORS_KEPT)]
         for page_id, counts in texts.items()

@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from functools import lru_cache
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 
 _STEM_LETTERS = 6
 _IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
@@ -13,14 +14,17 @@ _MONTH = (
 )
 _DAY = r"\d\d?(?:st|nd|rd|th)?\b"
 _CURRENCY = r"(?:[$€£¥]|\b(?:usd|eur|euros?|gbp|chf|cny|rmb|dollars)\b)"
-_TOKEN = re.compile(
-    rf"(?P<date>\b{_MONTH}\.? {_DAY}|\b{_DAY}\.? (?:of )?{_MONTH}|\b\d{{4}}-\d\d-\d\d\b"
+_NO_WORD = re.compile(
+    r"(?!(?<=[a-z])[a-z]| )"  # spares trying all the rest within a word
+    rf"(?:(?P<date>\b{_MONTH}\.? {_DAY}|\b{_DAY}\.? (?:of )?{_MONTH}|\b\d{{4}}-\d\d-\d\d\b"
     rf"|\b\d\d?[./]\d\d?[./]\d{{4}}\b)"
     rf"|(?P<money>{_CURRENCY} ?\d[\d.,]*|\b\d[\d.,]{{0,12}} ?{_CURRENCY})"
     r"|(?P<time>\b[012]?\d(?:[:h][0-5]\d|\.[0-5][05]\b| ?[ap]m\b))"
-    rf"|(?P<ideographs>[{_IDEOGRAPHS}]+)"
-    rf"|[^\W\d_{_IDEOGRAPHS}]{{2,}}"
+    rf"|(?P<ideographs>[{_IDEOGRAPHS}]+))"
 )
+_SIGN_OF_NO_WORD = re.compile(rf"[\d{_IDEOGRAPHS}]")
+"""Each match of the slow pattern above has one of these."""
+_WORD = re.compile(r"[^\W\d_]{2,}")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _FUNCTION_WORDS = frozenset(
     """an and are as at be but by can for from has have in is it its of on or our that the their
@@ -37,16 +41,21 @@ def words(text: str) -> list[str]:
     text = text.casefold()
     if not text.isascii():
         text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
-    found = []
-    for token in _TOKEN.finditer(text):
-        word = token[0]
+    found: list[str] = []
+    end = 0
+    for token in _NO_WORD.finditer(text) if _SIGN_OF_NO_WORD.search(text) else ():
+        found += _plain_words(text[end : token.start()])
         if token.lastgroup == "ideographs":
-            found += [one + other for one, other in pairwise(word)] or [word]
-        elif token.lastgroup:
+            found += [one + other for one, other in pairwise(token[0])] or [token[0]]
+        else:
             found.append(f"#{token.lastgroup}")
-        elif word not in _FUNCTION_WORDS:
-            found.append(word)
+        end = token.end()
+    found += _plain_words(text[end:])
     return found
+
+
+def _plain_words(text: str) -> Iterator[str]:
+    return filterfalse(_FUNCTION_WORDS.__contains__, _WORD.findall(text))
 
 
 def with_pairs(terms: list[str]) -> list[str]:

@@ -1,6 +1,6 @@
 """Cutting a page's own content into segments, at headings, rules, lists and tables."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, islice
 
@@ -104,17 +104,19 @@ def _cut(section: _Section, first_node: int, last_node: int) -> Cut:
         body="\n".join(filter(None, [*(line.text for line in body), *pictures])),
         linked=min(1.0, linked / max(1, sum(len(line.text) for line in body))),
         pictures=len(pictures),
-        markup=frozenset(name for line in section.lines for name in _markup_around(line.first)),
+        markup=_markup_around(section.lines),
     )
 
 
-def _markup_around(node: Node) -> Iterator[str]:
+def _markup_around(lines: list[Line]) -> frozenset[str]:
+    level: Iterable[Node] = [line.first for line in lines]
+    around: set[Element] = set()
     for _ in range(_MARKUP_LEVELS):
-        if node.parent is None:
-            return
-        node = node.parent
-        yield node.tag
-        yield from (f".{name}" for name in node.attributes.get("class", "").split()[:5])
+        level = parents = {node.parent for node in level if node.parent}
+        around |= parents
+    classes = {element.attributes.get("class", "") for element in around}
+    names = (f".{name}" for written in classes for name in written.split()[:5])
+    return frozenset([*names, *(element.tag for element in around)])
 
 
 def _blocks(lines: list[Line]) -> Iterator[str]:

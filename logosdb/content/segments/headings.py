@@ -5,6 +5,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from logosdb.content.segments.lines import Line
+from logosdb.content.segments.looks import PLAIN
 
 # Ranks go on from those of h1 to h6. A section ends at a heading of its own rank or a lower one.
 LARGE, BOLD, CAPITALS, RUN_IN, LEAD_IN = 3.5, 7, 7.5, 8, 9
@@ -67,8 +68,10 @@ def _is_tagged(line: Line) -> bool:
 
 
 def _heading(line: Line) -> Heading | None:
-    runs = [(text, looks) for text, looks in line.runs if any(map(str.isalnum, text))]
     text = line.text
+    if len(text) > _LONGEST and all(looks == PLAIN for _, looks in line.runs):
+        return None
+    runs = [(text, looks) for text, looks in line.runs if any(map(str.isalnum, text))]
     if not runs or line.block in ("code", "form") or line.cells > 1:
         return None
     if all(looks.level for _, looks in runs):

@@ -1,7 +1,7 @@
 """A page's own content as a reader sees it: lines, each in a building block and with its looks."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from logosdb.content.segments.looks import PLAIN, Looks, is_data_table, looks_inside
 from logosdb.dom.tree import Element, Node, Text
@@ -36,7 +36,7 @@ class Line:
     text: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class _Context:
     holder: Element
     block: Block = "paragraph"
@@ -64,7 +64,7 @@ def lines_of(parts: PageParts) -> list[Line]:
 def _context_inside(element: Element, around: _Context) -> _Context:
     tag, looks = element.tag, looks_inside(element, around.looks)
     if tag not in _BREAKING:
-        return around if looks == around.looks else replace(around, looks=looks)
+        return _Context(around.holder, around.block, looks, around.breaker, around.cell)
     if around.block == "table":
         cell = element if tag in ("td", "th") else around.cell
         breaker = element if tag in ("tr", "caption") else around.breaker

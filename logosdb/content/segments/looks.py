@@ -8,6 +8,7 @@ from logosdb.dom.tree import Element, Text
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BOLD = frozenset(["b", "strong", "u", "th", "caption", "legend", "summary"])
+_CHANGING_LOOKS = frozenset([*_HEADINGS, *_BOLD, "big"])
 _HEADING_CLASS = re.compile(r"(?:title|heading|headline|head|header)\d?(?![a-z])", re.IGNORECASE)
 _BOLD_STYLE = re.compile(r"font-weight\s*:\s*(?:bold|[6-9]00)", re.IGNORECASE)
 _LARGE_STYLE = re.compile(
@@ -34,6 +35,8 @@ PLAIN = Looks()
 
 def looks_inside(element: Element, around: Looks) -> Looks:
     tag, attributes = element.tag, element.attributes
+    if not attributes and tag not in _CHANGING_LOOKS:
+        return around
     style = attributes.get("style", "")
     is_large = bool(
         tag == "big"

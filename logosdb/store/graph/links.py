@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from operator import itemgetter
 from typing import NamedTuple
 
 from logosdb.errors import LogosError
@@ -41,14 +42,14 @@ _LINKS = _FROM_PAGES + (
     " l.nofollow]) AS links"
 )
 _SOURCE_ANCHORS = _FROM_PAGES + (
-    "MATCH (p)-[:HAS_ANCHOR]->(a:LogosAnchor) MATCH (a)-[:POINTS_TO]->(t)"
+    "MATCH (p)-[:HAS_ANCHOR]->(a:LogosAnchor)-[:POINTS_TO]->(t)"
     " RETURN id, collect([a.order, a.href, CASE WHEN t:LogosAnchor THEN t.fragment END]) AS anchors"
 )
 _TARGET_ANCHORS = _FROM_PAGES + (
     "MATCH (p)-[:HAS_ANCHOR]->(a:LogosAnchor) WHERE a.role = 'target'"
     " RETURN id, a.fragment AS fragment"
 )
-_NO_ANCHOR = ("", None)
+_NO_ANCHOR = ["", None]
 """For a link whose anchor a user has deleted."""
 
 
@@ -69,12 +70,24 @@ def read_links(
         links = {row["id"]: row["links"] for row in rows}
         anchors = {row["id"]: row["anchors"] for row in run(_SOURCE_ANCHORS, ids=list(links))}
         for page in batch:
-            by_order = {order: rest for order, *rest in anchors.get(page.id, [])}
-            found = [
-                StoredLink._make([*link, *by_order.get(link[0], _NO_ANCHOR)])
-                for link in links.get(page.id, [])
-            ]
-            yield page, sorted(found, key=lambda link: link.order)
+            by_order = {anchor[0]: anchor[1:] for anchor in anchors.get(page.id, [])}
+            found = sorted(links.get(page.id, []), key=itemgetter(0))
+            yield page, [StoredLink._make(it + by_order.get(it[0], _NO_ANCHOR)) for it in found]
+
+
+def read_page_names(run: Run, pages: Iterable[StoredPage]) -> Iterator[tuple[int, str]]:
+    """The target and the text of each link to another page as a whole, in order."""
+    for batch in batches(pages, PAGES):
+        rows = run(
+            f"{_FROM_PAGES} MATCH (p)-[l:LINKS_TO]->(t) WHERE l.first IS NOT NULL"
+            " AND l.type IN ['kernel', 'up', 'down', 'across', 'orphan']"
+            " AND coalesce(l.fragment, '') = '' AND l.text <> ''"
+            " RETURN id, collect([l.order, t.id, l.text]) AS links",
+            ids=[page.id for page in batch],
+        )
+        links = {row["id"]: row["links"] for row in rows}
+        for page in batch:
+            yield from ((target, text) for _, target, text in sorted(links.get(page.id, [])))
 
 
 def count_links(
