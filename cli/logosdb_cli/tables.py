@@ -31,10 +31,16 @@ def table_lines(
         _fit(widths, screen)
     else:
         widths = [min(width, _WIDEST_PADDING) for width in widths]
-    numeric = [any(not isinstance(row[i], str) for row in first) for i in range(len(header))]
+    numeric = [_is_numeric([row[i] for row in first]) for i in range(len(header))]
     for row in chain([header, ["-" * width for width in widths]], first, rows):
         cells = zip(row, widths, numeric, strict=True)
         yield _GAP.join(_padded(*cell, cut=bool(screen)) for cell in cells).rstrip()
+
+
+def _is_numeric(cells: Sequence[Cell]) -> bool:
+    """Among long texts, as where a changed price stands above a whole record, numbers go left."""
+    texts = [cell for cell in cells if isinstance(cell, str)]
+    return len(texts) < len(cells) and all(len(text) <= _NARROWEST for text in texts)
 
 
 def _fit(widths: list[int], screen: int) -> None:

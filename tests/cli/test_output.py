@@ -52,6 +52,11 @@ def test_a_table_fits_its_screen(rows):
     assert max(map(cell_len, lines)) <= 50
 
 
+def test_numbers_go_right_but_not_among_long_texts():
+    lines = table_lines(["count", "new"], [[5, 6.5], ["", '{"name": "Oak board"}']])
+    assert list(lines)[2] == "    5  6.5"
+
+
 def test_a_suffix_that_promises_another_format_gets_a_warning(cli, make_site, tmp_path):
     cli("ingest", make_site({"index.html": "<p>Hello"}))
     assert "plain text" in cli("pages", "-o", tmp_path / "pages.ods").stderr
