@@ -35,8 +35,8 @@ class Content(NamedTuple):
 def read_content(attributes: Attributes, dom: ElementTree.Element | None) -> Content:
     if dom is None:
         meta = attributes.typed("MetaTags", _TEXT_PAIRS, "a bag of (name, content)")
-        tokens = attributes.typed("TokenVector", list[tuple[str, int]], "a set of (token, count)")
-        return Content(pack_content(Digest(meta or [], tokens or [])), "utf-8", 0)
+        tokens = attributes.counts("TokenVector", "a set of (token, count)")
+        return Content(pack_content(Digest(meta or [], tokens)), "utf-8", 0)
     label = attributes.text("Encoding") or "utf-8"
     encoding = webencodings.lookup(label) if label.isascii() else None
     if encoding is None:

@@ -3,11 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import filterfalse, pairwise
+from operator import attrgetter, itemgetter
 
 from selectolax.lexbor import LexborNode
 
 from logosdb.dom.tree import Element, Source, Text, build_tree
+from logosdb.dom.xml_text import in_text
 from logosdb.formats.gxl.markup import attr, attrs, edge, integer, node, open_graph, pairs, string
 from logosdb.store.engine import Run
 from logosdb.store.graph.pages import Digest, StoredPage
@@ -17,6 +19,7 @@ from logosdb_schema import content as declared
 from logosdb_schema.gxl import STORED_AS_IS
 
 _WORD = re.compile(r"\w+")
+_UNREAD = ("script", "style", "iframe", "noframes", "noembed")
 _META_NAMES = ("name", "http-equiv", "property", "itemprop")
 
 
@@ -37,7 +40,11 @@ def content_of(
 
 def _digest_attrs(digest: Digest) -> str:
     meta = pairs("bag", ((string(name), string(text)) for name, text in digest.meta_tags))
-    tokens = pairs("set", ((string(token), integer(count)) for token, count in digest.tokens))
+    counted = [
+        f"<tup><string>{it if it.isalnum() else in_text(it)}</string><int>{count}</int></tup>"
+        for it, count in digest.tokens
+    ]
+    tokens = f"<set>{''.join(counted)}</set>"
     return f"{attr('MetaTags', meta)}\n{attr('TokenVector', tokens)}\n"
 
 
@@ -64,14 +71,17 @@ def _meta_tags(root: LexborNode) -> list[tuple[str, str]]:
 
 def _tokens(root: LexborNode) -> list[tuple[str, int]]:
     """The words and tags inside the body, with their counts. Takes the scripts out of `root`."""
-    tokens: Counter[str] = Counter()
-    if body := root.css_first("body, frameset"):
-        tags = Counter(element.tag for element in body.css("*"))
-        tags[body.tag] -= 1
-        tokens.update({f"<{tag}>": count for tag, count in tags.items() if count})
-        body.strip_tags(["script", "style", "iframe", "noframes", "noembed"])
-        tokens.update(_WORD.findall(body.text(separator=" ").lower()))
-    return sorted(tokens.items())
+    if (body := root.css_first("body, frameset")) is None:
+        return []
+    tags = Counter(map(attrgetter("tag"), body.css("*")))
+    tags[body.tag] -= 1
+    body.strip_tags([tag for tag in _UNREAD if tags[tag]])
+    # Most of what stands between spaces is one word, and spares the slower pattern.
+    spaced = body.text(separator=" ").lower().split()
+    tokens = Counter(filter(str.isalnum, spaced))
+    tokens.update(_WORD.findall(" ".join(filterfalse(str.isalnum, spaced))))
+    tokens.update({f"<{tag}>": count for tag, count in tags.items() if count})
+    return sorted(tokens.items(), key=itemgetter(0))
 
 
 def _dom_graph(tree: Element, page_number: int) -> Iterator[str]:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from logosdb.formats.gxl.parser import GxlError
+from logosdb.store.batches import ROWS
 
 
 class Place(NamedTuple):
@@ -70,6 +71,7 @@ _TABLES = f"""
     CREATE TABLE places ({", ".join(Place._fields)}, PRIMARY KEY (id)) WITHOUT ROWID;
     CREATE TABLE links ({", ".join(f'"{name}"' for name in WrittenLink._fields)});
 """
+_INSERT_LINK = f"INSERT INTO links VALUES ({', '.join('?' * len(WrittenLink._fields))})"
 _JOINED = """
     SELECT coalesce(s.owner, a.owner) AS owner, coalesce(t.owner, b.owner), l.name,
            CASE WHEN s.id IS NULL AND (l.source IS NOT NULL OR a.id IS NULL)
@@ -93,11 +95,13 @@ class JoinTables:
     def __init__(self) -> None:
         self._db = sqlite3.connect("")
         self._db.executescript(_TABLES)
+        self._waiting: list[WrittenLink] = []
 
     def close(self) -> None:
         self._db.close()
 
     def start_graph(self) -> None:
+        self._waiting.clear()
         self._db.execute("DELETE FROM places")
         self._db.execute("DELETE FROM links")
 
@@ -109,8 +113,15 @@ class JoinTables:
                 raise GxlError(f"two nodes have the id {place.id[:60]!r}. Rename one") from None
 
     def add_link(self, link: WrittenLink) -> None:
-        self._db.execute(f"INSERT INTO links VALUES ({', '.join('?' * len(link))})", link)
+        self._waiting.append(link)
+        if len(self._waiting) == ROWS:
+            self._insert_links()
+
+    def _insert_links(self) -> None:
+        self._db.executemany(_INSERT_LINK, map(tuple, self._waiting))
+        self._waiting.clear()
 
     def links(self) -> Iterator[JoinedLink]:
         """By their sources, and for each in their order."""
+        self._insert_links()
         return map(JoinedLink._make, self._db.execute(_JOINED))

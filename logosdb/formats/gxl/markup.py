@@ -5,6 +5,7 @@ Values keep the characters that XML forbids until `attr` takes them out.
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import Any
 
 from logosdb.dom.xml_text import FORBIDDEN, in_attribute, in_text, without_forbidden
@@ -49,7 +50,7 @@ def pairs(container: str, items: Iterable[tuple[str, str]]) -> str:
 
 
 def attr(name: str, markup: str) -> str:
-    if not FORBIDDEN.search(markup):
+    if markup.isprintable() or not FORBIDDEN.search(markup):
         return f'<attr name="{name}">{markup}</attr>'
     codes = ".".join(f"{ord(found):X}" for found in _SHOWN_AS_FFFD.findall(markup))
     return f'<attr name="{name}" kind="{REPLACED}.{codes}">{without_forbidden(markup)}</attr>'
@@ -60,6 +61,7 @@ def attrs(stored: Mapping[str, Any]) -> str:
     return "".join(attr(attribute_name(k), value(v)) for k, v in stored.items() if v is not None)
 
 
+@cache
 def type_of(name: str) -> str:
     """`name` is a class of our schema graph, or the whole address of another's."""
     return f'<type xlink:href="{name if "#" in name else f"{SCHEMA_FILE}#{name}"}"/>'

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from functools import cache
 from typing import Any
 from xml.etree.ElementTree import Element
@@ -68,6 +69,8 @@ class Attributes:
 
     def unknown(self) -> list[str]:
         """The names that no hypertext graph has, such as misspelt ones."""
+        if _KNOWN.issuperset(self._attrs):
+            return []
         return [self._attrs[name].get("name", "") for name in self._attrs.keys() - _KNOWN]
 
     def get(self, name: str) -> Any:
@@ -111,6 +114,16 @@ class Attributes:
         if found is not None and abs(found) >= 2**63:
             raise self.wrong(name, "an int of 64 bits")
         return found
+
+    def counts(self, name: str, wanted: str) -> list[tuple[str, int]]:
+        """As `typed`. A page has hundreds of such pairs, so the usual form is read directly."""
+        attr = self._attrs.get(name.lower())
+        with suppress(ValueError, IndexError):
+            if attr is not None and attr[-1].tag == "set" and attr.get("kind") is None:
+                tags = [part.tag for part in attr[-1].iter()]
+                if tags[1:] == ["tup", "string", "int"] * len(attr[-1]):
+                    return [(word.text or "", int(count.text or "")) for word, count in attr[-1]]
+        return self.typed(name, list[tuple[str, int]], wanted) or []
 
     def stored(self, kind: type[Declared]) -> Row:
         """Those that are properties of `kind` as they stand."""

@@ -7,6 +7,7 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from itertools import count
 from typing import BinaryIO
 
@@ -53,6 +54,8 @@ from logosdb_schema.gxl import LOADS, STORED_AS_IS
 from logosdb_schema.hypertext import FRAME_TAGS, Page, Site, Url
 
 _USUAL_KEY = UrlKeys()
+_REPEATED = 10_000
+"""How many links' markup is kept: most links are a menu's, and come again on each page."""
 
 
 def write_gxl(
@@ -136,10 +139,10 @@ class _HyperGraph:
                 self.holder_ids[number] = None
 
     def _link_attrs(self, page: StoredPage, link: StoredLink) -> str:
+        lone = None if link.target_anchor else link.fragment
+        markup = _link_attrs(link.type, link.order, link.region, lone, link.nofollow, link.via)
         added = self._added_to_links.get((self._site.name, page.path, link.order))
-        return _link_attrs(link) + (
-            added_attrs((), added) if added and page.id not in self._private else ""
-        )
+        return markup + added_attrs((), added) if added and page.id not in self._private else markup
 
     def _linked_only_in_private(self) -> set[int]:
         def targets(pages: list[StoredPage]) -> set[int]:
@@ -257,8 +260,7 @@ class _HyperGraph:
         number = self._numbers[page.id]
         yield open_graph(f"EmbeddedGraph{number}", "anchors", "Anchors")
         for link in links:
-            content = attr("Role", "<enum>source</enum>") + attr("Tag", string(link.tag))
-            content += attr("Href", string(link.href)) + attr("Text", string(link.text))
+            content = _source_attrs(link.tag, link.href, link.text)
             yield node(f"Anchor{number}_{link.order}", "Anchor", content)
         for fragment in self._fragments.get(page.id, []):
             content = attr("Role", "<enum>target</enum>") + attr("Fragment", string(fragment))
@@ -278,11 +280,10 @@ class _HyperGraph:
         anchor = self._target_anchor(link)
         return (
             f'<rel id="HyperLink{name}">{type_of(_kind(link))}{self._link_attrs(page, link)}'
-            + relend("in", self._ids[page.id], "sourcepage")
-            + relend("in", f"Anchor{name}", "sourceanchor")
-            + relend("out", self._ids[link.target_id], "targetpage")
-            + (relend("out", anchor, "targetanchor") if anchor else "")
-            + "</rel>\n"
+            f'<relend direction="in" target="{self._ids[page.id]}" role="sourcepage"/>'
+            f'<relend direction="in" target="Anchor{name}" role="sourceanchor"/>'
+            f'<relend direction="out" target="{self._ids[link.target_id]}" role="targetpage"/>'
+            f"{relend('out', anchor, 'targetanchor') if anchor else ''}</rel>\n"
         )
 
     def _target_anchor(self, link: StoredLink) -> str | None:
@@ -299,15 +300,28 @@ def _kind(link: StoredLink) -> str:
     return "FrameLink" if link.tag in FRAME_TAGS else "StandardLink"
 
 
-def _link_attrs(link: StoredLink) -> str:
-    markup = attr("LinkStructureType", enum(f"{link.type}link"))
-    markup += attr("order", integer(link.order))
-    if link.region:
-        markup += attr("Region", enum(link.region))
-    if link.fragment is not None and not link.target_anchor:
-        markup += attr("Fragment", string(link.fragment))
-    if link.nofollow:
+@lru_cache(_REPEATED)
+def _source_attrs(tag: str, href: str, text: str) -> str:
+    markup = attr("Role", "<enum>source</enum>") + attr("Tag", string(tag))
+    return markup + attr("Href", string(href)) + attr("Text", string(text))
+
+
+@lru_cache(_REPEATED)
+def _link_attrs(
+    kind: str,
+    order: int,
+    region: str | None,
+    fragment: str | None,
+    nofollow: bool | None,
+    via: str | None,
+) -> str:
+    markup = attr("LinkStructureType", enum(f"{kind}link")) + attr("order", integer(order))
+    if region:
+        markup += attr("Region", enum(region))
+    if fragment is not None:
+        markup += attr("Fragment", string(fragment))
+    if nofollow:
         markup += attr("Nofollow", value(True))
-    if link.via is not None:
-        markup += attr("Via", locator(link.via))
+    if via is not None:
+        markup += attr("Via", locator(via))
     return markup
