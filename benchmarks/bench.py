@@ -14,6 +14,7 @@ class Bench:
     manual: Path
     large_manual: Path
     scrapy: str | None
+    earlier: Path | None
     latency: float
     pages: int
     wrapper_sites: list[Path]

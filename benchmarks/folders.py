@@ -2,10 +2,12 @@
 
 import shutil
 import time
+from functools import partial
 from pathlib import Path
 
 from bench import Bench, links_of
-from measuring import LOGOSDB, Result, heading, in_turns, left_out, measure, row
+from generated import generate
+from measuring import LOGOSDB, Result, expect_same, heading, in_turns, left_out, measure, row
 
 NO_DOM = ("--site", "manual", "--dom", "none")
 SMALL_QUERY = "MATCH (p:Page) WHERE p.depth = 1 RETURN p.path, p.title ORDER BY p.path LIMIT 10"
@@ -53,6 +55,32 @@ def beside_lychee(bench: Bench) -> None:
     row("`ingest --kernel bfs`", results["bfs"], "`ingest`", ingest)
     row("`stats`", results["stats"], "`ingest`", ingest)
     row("a small `query`", results["query"], "`ingest`", ingest)
+
+
+def gxl_beside_folder(bench: Bench) -> None:
+    bench.ingest_anew(bench.manual, *NO_DOM)
+    bench.logosdb("export", "-o", "manual.gxl")
+    works = {
+        "gxl": lambda: bench.ingest_anew("manual.gxl"),
+        "folder": lambda: bench.ingest_anew(bench.manual, *NO_DOM),
+    }
+    gxl, folder = in_turns(bench.runs, works).values()
+    expect_same("links", links_of(gxl), links_of(folder))
+    heading(f"A GXL file with {links_of(gxl):,} links, embedded")
+    row("`ingest`", gxl, "`ingest` of its folder", folder)
+    row("the same, in processor time", gxl.on_processor(), "", folder.on_processor())
+
+
+def beside_large_site(bench: Bench) -> None:
+    small = generate(bench.work / "small", 50, paragraphs=20, random_links=20)
+    large = bench.ingest_anew(bench.large_manual, *NO_DOM, db="both.db")
+    for db in ("both.db", "alone.db"):
+        bench.ingest(small, db=db)
+    heading(f"A site of 50 pages, in one file with one of {links_of(large):,} links")
+    for command in (["sites"], ["stats", "--site", "small"]):
+        works = {db: partial(bench.logosdb, *command, db=db) for db in ("both.db", "alone.db")}
+        both, alone = in_turns(bench.runs, works).values()
+        row(f"`{' '.join(command)}`", both, "the same alone", alone)
 
 
 def at_scale(bench: Bench) -> None:

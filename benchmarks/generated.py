@@ -2,10 +2,12 @@
 
 import json
 import random
+import shutil
+from functools import partial
 from pathlib import Path
 
 from bench import Bench
-from measuring import expect_same, heading, in_turns, row
+from measuring import LOGOSDB, Result, expect_same, heading, in_turns, measure, row
 
 MENU = 50
 SIZES = (1_000, 8_000)
@@ -49,6 +51,25 @@ def linearity(bench: Bench) -> None:
     heading(f"A site of {many:,} pages, embedded; the ratio is of the times for each page")
     for work, result in large.items():
         row(work, result, f"{few:,} pages", small[work], per=many / few)
+
+
+def beside_earlier_release(bench: Bench) -> None:
+    pages = 5_000
+    folder = generate(bench.work / f"site{pages}", pages, paragraphs=20, random_links=20)
+    programs = {"ours": LOGOSDB, "earlier": [bench.earlier]}
+
+    def run(side: str, *arguments: object) -> Result:
+        shutil.copy(bench.work / f"{side}.db", bench.work / "fresh.db")
+        return measure([*programs[side], *arguments, "--db", "fresh.db"], bench.work, fine=(0, 3))
+
+    for side, program in programs.items():
+        measure([*program, "ingest", folder, "--dom", "none", "--db", f"{side}.db"], bench.work)
+    heading(f"A site of {pages:,} pages, embedded; processor times")
+    for command in ("export", "audit", "classify", "regions"):
+        output = f"{command}.gxl" if command == "export" else f"{command}.json"
+        works = {side: partial(run, side, command, "-o", output) for side in programs}
+        ours, earlier = (it.on_processor() for it in in_turns(bench.runs, works).values())
+        row(f"`{command}`", ours, "the earlier release", earlier)
 
 
 def many_sites(bench: Bench) -> None:

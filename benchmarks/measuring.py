@@ -23,6 +23,11 @@ class Result(NamedTuple):
     seconds: float
     mebibytes: float
     output: str = ""
+    processor_seconds: float = 0
+    """Of the command and its workers."""
+
+    def on_processor(self) -> "Result":
+        return self._replace(seconds=self.processor_seconds)
 
     def __str__(self) -> str:
         return f"{self.seconds:.{2 if self.seconds < 1 else 1}f} s, {self.mebibytes:,.0f} MiB"
@@ -50,7 +55,10 @@ def measure(command: Sequence[object], folder: Path, fine: tuple[int, ...] = (0,
             sys.exit(f"{command} failed:\n{errors.read().decode(errors='replace')}")
         largest = usage.ru_maxrss * (1 if sys.platform == "darwin" else 2**10)
         output.seek(0)
-        return Result(seconds, max(largest, *samples) / 2**20, output.read(10**5).decode("latin-1"))
+        printed = output.read(10**5).decode("latin-1")
+        return Result(
+            seconds, max(largest, *samples) / 2**20, printed, usage.ru_utime + usage.ru_stime
+        )
 
 
 def _sample(process_id: int, ended: threading.Event, samples: list[int]) -> None:
@@ -69,6 +77,7 @@ def in_turns(runs: int, works: dict[str, Callable[[], Result]]) -> dict[str, Res
             statistics.median(each[name].seconds for each in rounds),
             max(each[name].mebibytes for each in rounds),
             rounds[-1][name].output,
+            statistics.median(each[name].processor_seconds for each in rounds),
         )
         for name in works
     }

@@ -21,13 +21,16 @@ MANUALS = Path(__file__).resolve().parent.parent / ".cache/manuals/usr/share/doc
 # By name, the module and the function.
 PARTS = {
     "folder": ("folders", "beside_lychee"),
+    "gxl": ("folders", "gxl_beside_folder"),
     "crawl": ("crawl", "beside_scrapy"),
     "neo4j": ("server", "beside_unwind"),
     "large": ("folders", "at_scale"),
+    "large-neighbour": ("folders", "beside_large_site"),
     "large-neo4j": ("server", "at_scale"),
     "menu-neo4j": ("server", "hundred_thousand_pages"),
     "large-search": ("search", "at_scale"),
     "linear": ("generated", "linearity"),
+    "analyses": ("generated", "beside_earlier_release"),
     "sites": ("generated", "many_sites"),
     "compare": ("generated", "two_large_sites"),
     "archive": ("archive", "beside_warcio"),
@@ -48,6 +51,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--manual", type=folder, default=MANUALS / "python3.11/html", help="any folder of HTML")
     add("--large-manual", type=folder, default=MANUALS / "openjdk-17-jre-headless/api")
     add("--scrapy", type=folder, default=shutil.which("scrapy"), help="the path of its program")
+    add("--earlier", type=folder, help="the program `logosdb` of an earlier release")
     add("--latency", type=float, default=0, help="seconds for each reply in the crawl")
     add("--pages", type=int, default=100_000, help="of the part menu-neo4j")
     add("--wrapper-sites", type=folder, nargs="+", default=[], help="see benchmarks/wrappers.py")
@@ -61,10 +65,13 @@ def parse_arguments() -> argparse.Namespace:
 def lack(part: str, bench: Bench) -> str | None:
     if part.startswith("large") and not bench.large_manual.is_dir():
         return "run `scripts/fetch_manuals.sh .cache/manuals java`, or give --large-manual"
-    if part in ("folder", "crawl", "neo4j", "large", "large-neo4j") and not bench.manual.is_dir():
+    needs_manual = part in ("folder", "gxl", "crawl", "neo4j", "large", "large-neo4j")
+    if needs_manual and not bench.manual.is_dir():
         return "run scripts/fetch_manuals.sh, or give --manual"
     if part.endswith("neo4j") and not (shutil.which("java") and shutil.which("mvn")):
         return "install Java 17 and Maven"
+    if part == "analyses" and not bench.earlier:
+        return "give --earlier"
     if part == "render" and not bench.rendered_site:
         return "give --rendered-site"
     if part == "wrappers" and not bench.wrapper_sites:
