@@ -4,6 +4,7 @@ import base64
 import io
 import marshal
 import pickle
+import threading
 from hashlib import sha256
 from typing import Any, NoReturn
 
@@ -11,6 +12,7 @@ import zstandard
 
 # Level 6 is a tenth smaller, and takes twice as long.
 _LEVEL = 4
+_own = threading.local()
 
 
 def pack(body: bytes) -> str:
@@ -18,7 +20,10 @@ def pack(body: bytes) -> str:
 
 
 def unpack(data: str) -> bytes:
-    return zstandard.decompress(zstandard_frame(data))
+    if not hasattr(_own, "decompressor"):  # making one takes as long as a small page does
+        _own.decompressor = zstandard.ZstdDecompressor()
+    body: bytes = _own.decompressor.decompress(zstandard_frame(data))
+    return body
 
 
 def zstandard_frame(data: str) -> bytes:
