@@ -30,6 +30,14 @@ def some_of(names: Sequence[str]) -> str:
     return ", ".join(map(repr, names[:5])) + f" and {len(names) - 5} more" * (len(names) > 5)
 
 
+def warn_if_incomplete(site: StoredSite) -> None:
+    if not site.complete:
+        warn(
+            f"The site {site.name!r} is incomplete, and lacks pages: its crawl was cut short,"
+            " its archive is damaged, or some pages could not be read."
+        )
+
+
 @dataclass(frozen=True)
 class Context:
     store: Store
@@ -41,9 +49,16 @@ class Context:
 
     def site_names(self, sites: Names | None) -> list[str]:
         """The named sites and series, else all, in order. Raises for one that is not there."""
+        known = self.store.engine.overview()
         if sites is None:
-            return [site.name for site in self.store.read(lambda: read_sites(self.run))]
+            return (
+                [*known]
+                if known
+                else [it.name for it in self.store.read(lambda: read_sites(self.run))]
+            )
         wanted = sorted({*listed(sites)})
+        if known and all(name in known for name in wanted):
+            return wanted
         found = self.store.read(lambda: [find_sites(self.run, name) for name in wanted], wanted)
         return sorted({site.name for some in found for site in some})
 
@@ -68,11 +83,7 @@ class Context:
     def site(self, name: str) -> StoredSite:
         """The site as it is now. Call it inside the store's `read`, `reading` or `writing`."""
         site = find_site(self.run, name)
-        if not site.complete:
-            warn(
-                f"The site {site.name!r} is incomplete, and lacks pages: its crawl was cut short,"
-                " its archive is damaged, or some pages could not be read."
-            )
+        warn_if_incomplete(site)
         return site
 
     def finder(self, name: str) -> PageFinder:

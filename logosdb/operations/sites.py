@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from logosdb.errors import LogosError, NotFoundError
-from logosdb.operations.context import Context, Names
+from logosdb.operations.context import Context, Names, warn_if_incomplete
 from logosdb.operations.search_index import forget
 from logosdb.store.additions.detached import Owner, read_detached
 from logosdb.store.additions.transfer import attach
@@ -12,7 +12,14 @@ from logosdb.store.graph import subgraphs
 from logosdb.store.graph.analyses import write_page_analysis
 from logosdb.store.graph.links import link_types, read_links, read_urls
 from logosdb.store.graph.pages import PageFinder, StoredPage, read_served, read_sources
-from logosdb.store.graph.sites import count_pages, find_site, read_series, read_sites, read_stats
+from logosdb.store.graph.sites import (
+    StoredSite,
+    count_pages,
+    find_site,
+    read_series,
+    read_sites,
+    read_stats,
+)
 from logosdb.store.kept_files import discard_files
 from logosdb_schema.additions import DetachedRow
 from logosdb_schema.hypertext import LINK_TYPES, Element, Text
@@ -21,20 +28,24 @@ from logosdb_schema.series import member_name
 
 
 def site_rows(context: Context) -> list[SiteRow]:
+    if known := context.store.engine.overview():
+        return [_site_row(site, stats["pages"]) for site, stats in known.values()]
+    run = context.run
     return context.store.read(
-        lambda: [
-            SiteRow(
-                site=site.name,
-                pages=count_pages(context.run, site.id)[0],
-                root=site.root,
-                scope=site.scope,
-                source=site.source,
-                kernel=site.kernel,
-                complete=site.complete,
-                ingested_at=site.ingested_at,
-            )
-            for site in read_sites(context.run)
-        ]
+        lambda: [_site_row(site, count_pages(run, site.id)[0]) for site in read_sites(run)]
+    )
+
+
+def _site_row(site: StoredSite, pages: int) -> SiteRow:
+    return SiteRow(
+        site=site.name,
+        pages=pages,
+        root=site.root,
+        scope=site.scope,
+        source=site.source,
+        kernel=site.kernel,
+        complete=site.complete,
+        ingested_at=site.ingested_at,
     )
 
 
@@ -82,6 +93,9 @@ def detached(context: Context, sites: Names | None, drop: bool) -> list[Detached
 
 def stats(context: Context, sites: Names | None) -> Stats:
     def count(name: str) -> Stats:
+        if known := (context.store.engine.overview() or {}).get(name):
+            warn_if_incomplete(known[0])
+            return known[1]
         return context.store.read(lambda: read_stats(context.run, context.site(name).id), [name])
 
     each = list(map(count, context.site_names(sites)))

@@ -66,7 +66,9 @@ def test_what_a_killed_process_had_unpacked_is_removed(file_scene, make_site):
     noise = random.Random(0).randbytes(600_000).hex()  # only large columns are unpacked
     with logosdb.open(file_scene.location) as db:
         db.ingest(make_site({"index.html": f"<!-- {noise} -->"}))
-    program = "import logosdb, os, sys; db = logosdb.open(sys.argv[1]); db.stats(); os._exit(0)"
+    program = (
+        "import logosdb, os, sys; db = logosdb.open(sys.argv[1]); db.query('RETURN 1'); os._exit(0)"
+    )
     command = [sys.executable, "-c", program, file_scene.location]
     subprocess.run(command, env=os.environ | {"TMPDIR": str(file_scene.temporary)}, check=True)
     assert list(file_scene.temporary.iterdir())

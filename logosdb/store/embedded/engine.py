@@ -29,6 +29,7 @@ from logosdb.store.embedded.memory import TOO_LARGE, bounded_memory
 from logosdb.store.embedded.migration import migrate
 from logosdb.store.embedded.names import PREFIX, own_statement, stored, stored_value
 from logosdb.store.embedded.size import warn_if_large
+from logosdb.store.embedded.trailer import append_overview, read_overview
 from logosdb.store.embedded.values import plain_entity, plain_value
 from logosdb.store.engine import (
     CHANGES,
@@ -42,6 +43,7 @@ from logosdb.store.engine import (
     Row,
     Run,
 )
+from logosdb.store.graph.sites import Overview
 
 _OWN_TIMEOUT_MS = 3_600_000
 _UNKNOWN_PROPERTY = re.compile(r"Schema error: Unknown property '(.*?)' on (.*?)\.(?: Did|\s*\n|$)")
@@ -67,6 +69,7 @@ class EmbeddedEngine:
         self.files_folder = self._path.parent / f"{self._path.name}.files"
         self._graph: kglite.KnowledgeGraph | None = None
         self._loaded: tuple[int, int, int] | None = None
+        self._overview: tuple[str | None, Overview | None] = None, None
         self._is_writing = False
         self._is_private = False
         kglite.set_query_warning_policy("silent")
@@ -95,6 +98,13 @@ class EmbeddedEngine:
     def version(self) -> str | None:
         version = self._file_version() if os.access(self._path, os.R_OK) else None
         return version and f"{version} {self._path.stat().st_ctime_ns}"
+
+    def overview(self) -> Overview | None:
+        if self._graph is not None or (version := self.version()) is None:
+            return None
+        if self._overview[0] != version:
+            self._overview = version, read_overview(self._path)
+        return self._overview[1]
 
     def _file_version(self) -> tuple[int, int, int] | None:
         try:
@@ -253,6 +263,7 @@ class EmbeddedEngine:
             with TemporaryDirectory(prefix=draft_prefix(self._path), dir=self._path.parent) as top:
                 draft = Path(top, "graph")
                 graph.save(str(draft), layout="compact")  # a quarter of the default's size
+                append_overview(draft, self.run)
                 mode = (self._path if self._path.exists() else draft).stat().st_mode
                 draft.chmod(mode & ~0o077 if self._is_private else mode)
                 draft.replace(self._path)

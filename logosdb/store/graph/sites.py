@@ -26,6 +26,9 @@ class StoredSite:
     ingested_at: str
 
 
+Overview = dict[str, tuple[StoredSite, Stats]]
+"""Each site with its counts, by its name and in that order."""
+
 _SITES = "MATCH (s:LogosSite) WHERE {} RETURN " + ", ".join(
     f"s.{name} AS {name}" for name in StoredSite.__dataclass_fields__
 )

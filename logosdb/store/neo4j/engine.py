@@ -107,6 +107,9 @@ class ServerEngine:
         self.run("MATCH (m:LogosMeta {id: 0}) RETURN 1")
         return " ".join(sorted(self._bookmarks.get_bookmarks()))
 
+    def overview(self) -> None:
+        return None  # the server has the graph at hand
+
     def _open_session(
         self, *, write: bool = True, notices: Literal["OFF", "WARNING"] = "OFF"
     ) -> neo4j.Session:
