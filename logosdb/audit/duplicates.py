@@ -1,9 +1,11 @@
 """Pages that repeat another's title, description or content."""
 
+from array import array
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from functools import partial
 from hashlib import sha256
+from itertools import compress
 from typing import TypeVar
 from zlib import crc32
 
@@ -69,44 +71,54 @@ def contents(subject: Subject, template: Template) -> Iterator[Fault]:
 
 def _suspects(subject: Subject) -> list[StoredPage]:
     """Most pages are cleared unparsed, by the clauses that no other has."""
-    clauses = {page: subject.profiles[page.id].markup.checksums() for page in subject.indexed}
-    counts = Counter(clause for own in clauses.values() for clause in own)
+    clauses = [subject.profiles[page.id].markup.checksums() for page in subject.indexed]
 
-    def is_suspect(own: list[int]) -> bool:
-        alone = sum(counts[clause] == 1 for clause in own)
-        shared = sum(1 < counts[clause] <= max(2, len(clauses) / 2) for clause in own)
-        return alone <= max(_FEW_CLAUSES, shared)
+    def is_suspect(counts: list[int]) -> bool:
+        shared = sum(1 < count <= max(2, len(clauses) / 2) for count in counts)
+        return counts.count(1) <= max(_FEW_CLAUSES, shared)
 
-    return [page for page, own in clauses.items() if is_suspect(own)]
+    return list(compress(subject.indexed, map(is_suspect, _frequencies(clauses))))
 
 
-def _text_signs(template: Template, source: Source) -> tuple[bytes, frozenset[int]]:
+def _frequencies(checksums: Collection[bytes]) -> Iterator[list[int]]:
+    """For each array, how often each of its numbers occurs in all. A `Counter` would take GBs."""
+    import numpy as np  # not in the workers
+
+    every = np.sort(np.frombuffer(b"".join(checksums), np.uint32))
+    for own in (np.frombuffer(each, np.uint32) for each in checksums):
+        yield (every.searchsorted(own, "right") - every.searchsorted(own, "left")).tolist()
+
+
+def _text_signs(template: Template, source: Source) -> tuple[bytes, bytes]:
     """A digest of its own text, and a sketch: the least checksums of its runs of three words."""
     text = template.own_text(source).encode(errors="replace")
     words = text.lower().split()
     runs = set(map(crc32, map(b" ".join, zip(words, words[1:], words[2:], strict=False))))
     sketch = sorted(runs)[:_SKETCH] if len(runs) >= _LEAST_SHINGLES else []
-    return sha256(text).digest(), frozenset(sketch)
+    return sha256(text).digest(), array("I", sketch).tobytes()
 
 
-def _near(sketches: dict[StoredPage, frozenset[int]]) -> Iterator[list[StoredPage]]:
+def _near(sketches: dict[StoredPage, bytes]) -> Iterator[list[StoredPage]]:
     """Each page joins the first page before it that it resembles."""
     groups: list[list[StoredPage]] = []
     with_run: dict[int, list[int]] = defaultdict(list)
-    for page in nearest_first(sketches):
-        own = sketches[page]
-        rivals = Counter(place for run in own for place in with_run[run][-_MOST_RIVALS:])
+    pages = nearest_first(sketches)
+    for page, counts in zip(pages, _frequencies([sketches[it] for it in pages]), strict=True):
+        runs = array("I", sketches[page])
+        own = set(runs)
+        shared = [run for run, count in zip(runs, counts, strict=True) if count > 1]
+        rivals = Counter(place for run in shared for place in with_run[run][-_MOST_RIVALS:])
         for place, _ in rivals.most_common(3):
-            other = sketches[groups[place][0]]
+            other = set(array("I", sketches[groups[place][0]]))
             sample = sorted(own | other)[:_SKETCH]
             if len((own & other).intersection(sample)) >= _NEARLY * len(sample):
                 groups[place].append(page)
                 break
         else:
-            for run in own:
+            for run in shared:
                 with_run[run].append(len(groups))
             groups.append([page])
-    return (pages for pages in groups if len(pages) > 1)
+    return (group for group in groups if len(group) > 1)
 
 
 def _content_digest(template: Template, source: Source) -> bytes:

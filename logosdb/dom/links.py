@@ -12,7 +12,7 @@ from logosdb.dom.encodings import encoding_of
 from logosdb.dom.limits import MAX_PAGE_BYTES, TOO_LARGE, Deadline, count_nodes, parse_within_limit
 from logosdb.dom.link_elements import LINK_SELECTOR, base_url, link_address
 from logosdb.dom.link_headers import Headers, refresh_header_address, says_nofollow
-from logosdb.dom.profile import Profile, profile_of
+from logosdb.dom.profile import Declarations, Profile, profile_of
 from logosdb.dom.tree import Source
 from logosdb.dom.xml_syntax import is_xml
 from logosdb.errors import PageLimitError
@@ -73,15 +73,14 @@ def parse_page(
     _make_link_texts_plain(root)
     codec = python_codec(source.encoding)
     base = base_url(root, url, codec) if _BASE_TAG.search(html) else url
-    follows_none = says_nofollow(headers) or any(
-        _NOFOLLOW.search(meta.attributes.get("content") or "")
-        for meta in root.css("meta[name=robots i], meta[name=logosdb i]")
-    )
+    declared = Declarations(root)
+    robots = declared.contents("robots", "logosdb")
+    follows_none = says_nofollow(headers) or any(map(_NOFOLLOW.search, robots))
     links = _links(root, base, codec, follows_none, Deadline(len(body)))
     if href := refresh_header_address(headers):
         # Last, since it has no element, and the other links are paired with theirs by order.
         links.append(Link("meta", href, "", *_url_and_fragment(href, url, "utf-8"), follows_none))
-    profile = profile_of(root, base, codec)
+    profile = profile_of(root, declared, base, codec)
     return ParsedPage(source, title, links, fragments, root, nodes, profile, base)
 
 

@@ -4,7 +4,9 @@ import json
 import re
 from array import array
 from base64 import b64decode, b64encode
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import filterfalse
 from string import punctuation
 from typing import NamedTuple, NoReturn, Self
 from zlib import crc32
@@ -19,6 +21,8 @@ _MOST_CLAUSES = 400
 _SHORTEST_CLAUSE = 12
 _FEW_WORDS = 60
 _NO_TARGET = re.compile(r"canonical|stylesheet|icon|pre(load|connect)|dns-prefetch")
+_JSON_LD = "application/ld+json"
+_LACKS_ALT = "img:not([alt], [aria-label], [aria-hidden=true], [role=presentation], [role=none])"
 _CLAUSE_ENDS = bytes.maketrans(b".,", b"\n\n")
 _MARKS = [mark.encode() for mark in "\u00a0\u200b¶©«»·•—–→←。、，"]
 _CHARACTER = re.compile(rb"[\xe3-\xe9]..")  # U+3000 to U+9FFF in UTF-8
@@ -47,8 +51,9 @@ class Markup(NamedTuple):
     clauses: str
     """Checksums of its longest clauses, by which pages that may be copies are found."""
 
-    def checksums(self) -> list[int]:
-        return array("I", b64decode(self.clauses)).tolist()
+    def checksums(self) -> bytes:
+        """An array of 32-bit numbers."""
+        return b64decode(self.clauses)
 
     def packed(self) -> str:
         return json.dumps(self, separators=(",", ":"))
@@ -72,37 +77,54 @@ class Profile(NamedTuple):
         return not {"noindex", "none"}.isdisjoint(re.split(r"[\s,]+", self.robots or ""))
 
 
-def profile_of(root: LexborNode, base: str, codec: str) -> Profile:
+class Declarations:
+    """The elements that a profile is read from. A selector costs a walk, so one finds them all."""
+
+    def __init__(self, root: LexborNode) -> None:
+        self.by_tag: dict[str | None, list[LexborNode]] = defaultdict(list)
+        for node in root.css(f"meta[name], link[href], script, h1, {_LACKS_ALT}"):
+            self.by_tag[node.tag].append(node)
+
+    def contents(self, *names: str) -> list[str]:
+        """Of the `meta` elements with those names."""
+        found = (meta.attributes for meta in self.by_tag["meta"])
+        return [it.get("content") or "" for it in found if (it["name"] or "").lower() in names]
+
+
+def profile_of(root: LexborNode, declared: Declarations, base: str, codec: str) -> Profile:
     text = _text(root).encode(errors="replace")  # bytes are quicker to take apart
     words = _count_words(text)
-    declared = root.css_first("link[rel~=canonical i][href]")
-    scripts = root.css("script:not([src])") if words < _FEW_WORDS else []
-    images = "img:not([alt], [aria-label], [aria-hidden=true], [role=presentation], [role=none])"
+    canonical = (
+        link.attributes["href"] or ""
+        for link in declared.by_tag["link"]
+        if "canonical" in _value(link, "rel").lower().split()
+    )
+    robots = filter(None, map(_plain, declared.contents("robots")))
     return Profile(
-        description=next(_contents(root, "description"), None),
-        canonical=resolve(declared.attributes["href"] or "", base, codec) if declared else None,
-        robots=", ".join(_contents(root, "robots")).lower()[:_LONGEST_VALUE] or None,
+        description=next(filter(None, map(_plain, declared.contents("description"))), None),
+        canonical=next((resolve(href, base, codec) for href in canonical), None),
+        robots=", ".join(robots).lower()[:_LONGEST_VALUE] or None,
         language=_value(root, "lang") or _value(root, "xml:lang") or None,
         word_count=words,
         markup=Markup(
-            h1=len(root.css("h1")),
-            without_alt=[_value(image, "src") for image in root.css(images)[:_MOST_LISTED]],
-            related=list(_related(root, base, codec)),
-            json_ld_faults=list(_json_ld_faults(root))[:_MOST_LISTED],
+            h1=len(declared.by_tag["h1"]),
+            without_alt=[_value(image, "src") for image in declared.by_tag["img"][:_MOST_LISTED]],
+            related=list(_related(declared.by_tag["link"], base, codec)),
+            json_ld_faults=list(_json_ld_faults(declared.by_tag["script"]))[:_MOST_LISTED],
             redirects=words < _FEW_WORDS
             and root.css_first("a[href] ~ a[href], nav, li a") is None
-            and any(_GOES_ELSEWHERE.search(script.text()) for script in scripts),
+            and any(_GOES_ELSEWHERE.search(it.text()) for it in root.css("script:not([src])")),
             clauses=_clauses(text),
         ),
     )
 
 
 def _value(node: LexborNode, name: str) -> str:
-    return " ".join((node.attributes.get(name) or "")[:_LONGEST_VALUE].split())
+    return _plain(node.attributes.get(name) or "")
 
 
-def _contents(root: LexborNode, name: str) -> Iterator[str]:
-    return filter(None, (_value(meta, "content") for meta in root.css(f"meta[name={name} i]")))
+def _plain(value: str) -> str:
+    return " ".join(value[:_LONGEST_VALUE].split())
 
 
 def _text(root: LexborNode) -> str:
@@ -119,10 +141,13 @@ def _text(root: LexborNode) -> str:
 
 def _count_words(text: bytes) -> int:
     """Chinese and Japanese have no spaces, so each of their characters counts."""
+    words = text.translate(None, punctuation.encode()).split()
+    unusual = list(filterfalse(bytes.isascii, words))
+    text = b" ".join(unusual)
     for mark in _MARKS:
         text = text.replace(mark, b" ")
     text, characters = _CHARACTER.subn(b" ", text)
-    return characters + len(text.translate(None, punctuation.encode()).split())
+    return len(words) - len(unusual) + characters + len(text.split())
 
 
 def _clauses(text: bytes) -> str:
@@ -132,15 +157,16 @@ def _clauses(text: bytes) -> str:
     return b64encode(sums).decode()
 
 
-def _related(root: LexborNode, base: str, codec: str) -> Iterator[Related]:
-    for link in root.css("link[href]")[:_MOST_LISTED]:
+def _related(links: list[LexborNode], base: str, codec: str) -> Iterator[Related]:
+    for link in links[:_MOST_LISTED]:
         rel, href = (_value(link, "rel") or _value(link, "rev")).lower(), _value(link, "href")
         if rel and not _NO_TARGET.search(rel) and (url := resolve(href, base, codec)):
             yield Related(rel, href, url.partition("#")[0], _value(link, "hreflang"))
 
 
-def _json_ld_faults(root: LexborNode) -> Iterator[tuple[str, int, int]]:
-    for place, script in enumerate(root.css('script[type="application/ld+json" i]')):
+def _json_ld_faults(scripts: list[LexborNode]) -> Iterator[tuple[str, int, int]]:
+    typed = (it for it in scripts if (it.attributes.get("type") or "").lower() == _JSON_LD)
+    for place, script in enumerate(typed):
         code = script.text()
         blank_lines = code[: len(code) - len(code.lstrip())].count("\n")
         try:

@@ -19,12 +19,14 @@ _FEW_LINKS = 8
 _MOST_LINKS = 40
 
 
+def has_few_links(body: bytes) -> bool:
+    return body.lower().count(b"</a>") <= _MOST_LINKS
+
+
 def may_lack_menu(body: bytes) -> bool:
     """At a glance: few links, no frame, and an empty element or a script named as a menu."""
     markup = body.lower()
-    if markup.count(b"</a>") > _MOST_LINKS:
-        return False
-    return not _FRAME.search(markup) and bool(_SIGN.search(markup))
+    return has_few_links(markup) and not _FRAME.search(markup) and bool(_SIGN.search(markup))
 
 
 def lacks_menu(root: LexborNode) -> bool:

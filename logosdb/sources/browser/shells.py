@@ -11,7 +11,7 @@ from logosdb.dom.link_elements import LINK_SELECTOR, link_address
 from logosdb.dom.tree import parse_html
 from logosdb.dom.xml_syntax import is_xml
 from logosdb.errors import PageLimitError, SourceError
-from logosdb.sources.browser.script_menus import lacks_menu, may_lack_menu
+from logosdb.sources.browser.script_menus import has_few_links, lacks_menu, may_lack_menu
 from logosdb.sources.documents import Document, Kind, SiteSource
 from logosdb.sources.options import SourceOptions
 
@@ -19,6 +19,7 @@ PLACEHOLDER = 60
 """Characters of a text such as "Loading, please wait"."""
 _BESIDE_A_MOUNT_POINT = 400
 _WITH_MENUS = 1_500
+_START_BYTES = 20_000
 _MOST_PIECES = 60
 """Links and paragraphs."""
 
@@ -76,7 +77,10 @@ def is_shell(body: bytes, content_type: str | None = None) -> bool:
     """Whether the page leaves its content or its menu to its scripts."""
     if not _SCRIPT.search(body):
         return False
-    for_content, for_menu = _ROUTE_LINK.search(body) or _has_little_text(body), may_lack_menu(body)
+    # What the start of a page has enough of, all of it has.
+    start = body[:_START_BYTES]
+    for_content = _ROUTE_LINK.search(body) or (_has_few_pieces(start) and _has_little_text(body))
+    for_menu = has_few_links(start) and may_lack_menu(body)
     if not (for_content or for_menu):
         return False
     try:
@@ -121,12 +125,20 @@ def _parse(body: bytes, content_type: str | None) -> LexborNode:
     return parse_within_limit(decode(body, encoding_of(body, content_type)))
 
 
-def _has_little_text(body: bytes) -> bool:
+def _without_scripts(body: bytes) -> bytes:
     head, *scripts = body.split(b"<script")
-    markup = b"".join([head, *(each.partition(b"</script>")[2] for each in scripts)])
-    if markup.count(b"</a>") + markup.count(b"</p>") > _MOST_PIECES:
+    return b"".join([head, *(each.partition(b"</script>")[2] for each in scripts)])
+
+
+def _has_few_pieces(body: bytes) -> bool:
+    markup = _without_scripts(body)
+    return markup.count(b"</a>") + markup.count(b"</p>") <= _MOST_PIECES
+
+
+def _has_little_text(body: bytes) -> bool:
+    if not _has_few_pieces(body):
         return False
-    return len(_TAG.sub(b"", _UNSEEN.sub(b"", markup.lower()))) < _WITH_MENUS
+    return len(_TAG.sub(b"", _UNSEEN.sub(b"", _without_scripts(body).lower()))) < _WITH_MENUS
 
 
 def _has_routes(root: LexborNode) -> bool:

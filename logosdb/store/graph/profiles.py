@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from logosdb.dom.charsets import python_codec
 from logosdb.dom.link_elements import base_url
-from logosdb.dom.profile import Markup, Profile, profile_of
+from logosdb.dom.profile import Declarations, Markup, Profile, profile_of
 from logosdb.dom.tree import Source
 from logosdb.parallel import ordered_map
 from logosdb.store.batches import PAGES, batches
@@ -40,4 +40,4 @@ def lacks_profiles(run: Run, pages: Sequence[StoredPage]) -> bool:
 def _parsed(page: tuple[str, Source]) -> Profile:
     url, source = page
     root, codec = source.parse(), python_codec(source.encoding)
-    return profile_of(root, base_url(root, url, codec), codec)
+    return profile_of(root, Declarations(root), base_url(root, url, codec), codec)
