@@ -1,11 +1,12 @@
 #!/usr/bin/env python3
-"""Start or stop a Neo4j server on loopback, without Docker. It needs Java 17 or 21, and Maven.
+"""Start or stop a Neo4j server on loopback, without Docker. It needs Java and Maven.
 
-    NEO4J_PASSWORD=... scripts/neo4j_server.py start [--port 7687] [--home FOLDER]
+    NEO4J_PASSWORD=... scripts/neo4j_server.py start [--port 7687] [--home FOLDER] [--release X]
     scripts/neo4j_server.py stop [--home FOLDER]
 
 `start` prints the server's URL; `--port 0` takes a free one. Neo4j is under the GPL, so it is
-fetched by Maven on first use, and is no part of logosdb.
+fetched by Maven on first use, and is no part of logosdb. Release 5.26 takes Java 17 or 21, and
+those named by their year take Java 21 or 25.
 """
 
 import argparse
@@ -20,16 +21,16 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-VERSION = "5.26.30"
+RELEASE = "5.26.30"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "logosdb"
 START_SECONDS = 180
 STOP_SECONDS = 120
 
-POM = f"""<project>
+POM = """<project>
   <modelVersion>4.0.0</modelVersion>
   <groupId>logosdb</groupId><artifactId>neo4j-server</artifactId><version>1</version>
   <dependencies><dependency>
-    <groupId>org.neo4j</groupId><artifactId>neo4j</artifactId><version>{VERSION}</version>
+    <groupId>org.neo4j</groupId><artifactId>neo4j</artifactId><version>{release}</version>
   </dependency></dependencies>
 </project>
 """
@@ -46,15 +47,15 @@ db.tx_log.rotation.retention_policy=1 files
 """
 
 
-def fetch_jars() -> str:
+def fetch_jars(release: str) -> str:
     """The class path, fetched if this is the first time."""
-    jars = CACHE / f"neo4j-{VERSION}"
+    jars = CACHE / f"neo4j-{release}"
     if not jars.is_dir():
         need("mvn")
-        print(f"Fetching Neo4j {VERSION} (about 125 MB) ...", file=sys.stderr)
+        print(f"Fetching Neo4j {release} (about 125 MB) ...", file=sys.stderr)
         CACHE.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=CACHE) as folder:
-            Path(folder, "pom.xml").write_text(POM)
+            Path(folder, "pom.xml").write_text(POM.format(release=release))
             goal = ["mvn", "-q", "-B", "dependency:copy-dependencies", "-DoutputDirectory=lib"]
             subprocess.run(goal, cwd=folder, check=True, stdout=sys.stderr)
             Path(folder, "lib").rename(jars)
@@ -87,7 +88,7 @@ def running_server(home: Path) -> int | None:
     return process_id if f"--home-dir={home} " in command else None
 
 
-def start(home: Path, port: int, heap: str, log_size: str) -> None:
+def start(home: Path, port: int, heap: str, log_size: str, release: str) -> None:
     password = os.environ.get("NEO4J_PASSWORD", "")
     if len(password) < 8:
         sys.exit("Set NEO4J_PASSWORD to a password of at least 8 characters.")
@@ -95,7 +96,7 @@ def start(home: Path, port: int, heap: str, log_size: str) -> None:
         sys.exit(f"A server is already running in {home}.")
     need("java")
     port = free_port(port)
-    java = ["java", f"-Xmx{heap}", "-cp", fetch_jars()]
+    java = ["java", f"-Xmx{heap}", "-cp", fetch_jars(release)]
     (home / "conf").mkdir(parents=True, exist_ok=True)
     (home / "conf" / "neo4j.conf").write_text(SETTINGS.format(port=port, log_size=log_size))
     environment = os.environ | {"NEO4J_HOME": str(home), "NEO4J_CONF": str(home / "conf")}
@@ -149,9 +150,11 @@ def main() -> None:
     parser.add_argument("--port", type=int, default=7687)
     parser.add_argument("--heap", default="2g", help="Java's memory (default: 2g)")
     parser.add_argument("--log-size", default="64m", help="of a transaction log (default: 64m)")
+    parser.add_argument("--release", default=RELEASE, help=f"of Neo4j (default: {RELEASE})")
     arguments = parser.parse_args()
     if arguments.action == "start":
-        start(arguments.home.resolve(), arguments.port, arguments.heap, arguments.log_size)
+        home = arguments.home.resolve()
+        start(home, arguments.port, arguments.heap, arguments.log_size, arguments.release)
     else:
         stop(arguments.home.resolve())
 
