@@ -6,7 +6,7 @@
 
 `start` prints the server's URL; `--port 0` takes a free one. Neo4j is under the GPL, so it is
 fetched by Maven on first use, and is no part of logosdb. Release 5.26 takes Java 17 or 21, and
-those named by their year take Java 21 or 25.
+those of 2026 take Java 21 or 25.
 """
 
 import argparse
@@ -31,6 +31,10 @@ POM = """<project>
   <groupId>logosdb</groupId><artifactId>neo4j-server</artifactId><version>1</version>
   <dependencies><dependency>
     <groupId>org.neo4j</groupId><artifactId>neo4j</artifactId><version>{release}</version>
+    <!-- For importing Parquet files. Maven Central lacks the version that some releases name. -->
+    <exclusions><exclusion>
+      <groupId>blue.strategic.parquet</groupId><artifactId>parquet-floor</artifactId>
+    </exclusion></exclusions>
   </dependency></dependencies>
 </project>
 """
@@ -98,7 +102,10 @@ def start(home: Path, port: int, heap: str, log_size: str, release: str) -> None
     port = free_port(port)
     java = ["java", f"-Xmx{heap}", "-cp", fetch_jars(release)]
     (home / "conf").mkdir(parents=True, exist_ok=True)
-    (home / "conf" / "neo4j.conf").write_text(SETTINGS.format(port=port, log_size=log_size))
+    settings, entry = SETTINGS.format(port=port, log_size=log_size), "CommunityEntryPoint"
+    if not release.startswith("5."):  # the language is the one that Neo4j's own packages set
+        settings, entry = f"{settings}db.query.default_language=CYPHER_25\n", "Neo4jCommunity"
+    (home / "conf" / "neo4j.conf").write_text(settings)
     environment = os.environ | {"NEO4J_HOME": str(home), "NEO4J_CONF": str(home / "conf")}
     if not (home / "data" / "databases").exists():
         tool = [*java, "org.neo4j.cli.AdminTool", "dbms", "set-initial-password", "--", password]
@@ -107,7 +114,7 @@ def start(home: Path, port: int, heap: str, log_size: str, release: str) -> None
     java += [
         f"--add-opens=java.base/{p}=ALL-UNNAMED" for p in ("java.nio", "java.io", "sun.nio.ch")
     ]
-    java += ["org.neo4j.server.CommunityEntryPoint", f"--home-dir={home}"]
+    java += [f"org.neo4j.server.{entry}", f"--home-dir={home}"]
     java += [f"--config-dir={home / 'conf'}", "--console-mode"]
     log = home / "console.log"
     with log.open("w") as stream:
