@@ -1,5 +1,6 @@
 """Writing a large site's links by kglite's bulk calls."""
 
+import sys
 from typing import Any
 
 from logosdb.store.bulk import as_columns
@@ -10,7 +11,7 @@ from logosdb.store.link_writer import ANCHOR, PAGE, URL, CypherWriter
 
 
 class BulkWriter(CypherWriter):
-    links_at_once = 200_000
+    links_at_once = 100_000
 
     def __init__(self, engine: Engine, site_id: int) -> None:
         super().__init__(engine.run, site_id)
@@ -33,6 +34,8 @@ class BulkWriter(CypherWriter):
 
     def _load_links(self, rows: LinkRows) -> None:
         links = as_columns(LinkRow._fields, rows.to_anchors + rows.to_pages + rows.to_urls)
+        for name in ("tag", "text", "fragment"):  # held once, though a menu repeats them
+            links[name] = tuple(value and sys.intern(value) for value in links[name])
         self._add_anchors(links, rows.target_anchors)
         first_page, first_url = len(rows.to_anchors), len(rows.to_anchors) + len(rows.to_pages)
         for label, ends, part in (
