@@ -4,7 +4,8 @@
 
 A folder is a site with `pages/` and `examples.jsonl`, or a folder of such sites. Both tools start
 from HTML in memory, so parsing is in the times, and the database is not. logosdb's learning also
-reads up to 30 unlabelled pages. Each time is the least of three runs, in processor seconds, and
+reads up to 30 unlabelled pages, and its extraction counts what its report and `--check` need.
+Each time is the least of three runs, in processor seconds, and
 includes collecting the run's garbage.
 """
 
@@ -18,10 +19,10 @@ from autoscraper import AutoScraper
 from logosdb.dom.encodings import decode, encoding_of
 from logosdb.dom.tree import Source
 from logosdb.wrappers.examples import examples_from
+from logosdb.wrappers.extraction import extract_rows, new_tally
 from logosdb.wrappers.induction import induce
 from logosdb.wrappers.pages import Page
 from logosdb.wrappers.peers import likely_peers
-from logosdb.wrappers.runner import runner_for
 
 RUNS = 3
 TIMED_PAGES = 10
@@ -50,8 +51,12 @@ def time_logosdb(sources, rows, timed):
         return induce("timed", "site", examples_from(rows), own, unlabelled)
 
     learning, definition = least_time(learn)
-    runner = runner_for(definition)
-    extraction, _ = least_time(lambda: [runner.records(page(p, sources[p])) for p in timed])
+
+    def extract():
+        pages = ((path, page(path, sources[path])) for path in timed)
+        return list(extract_rows(definition, "site", pages, new_tally(definition)))
+
+    extraction, _ = least_time(extract)
     return learning, extraction / len(timed)
 
 

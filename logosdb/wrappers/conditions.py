@@ -186,7 +186,7 @@ MEANINGS: dict[Test, Meaning] = {
         "with {element} somewhere inside",
     ),
     "descendant_class": Meaning(
-        lambda node, c: any(c.value in below.classes for below in node.elements[1:]),
+        lambda node, c: node.has_class_below(c.value),
         lambda c: f".//*[{_has_class(c)}]",
         "with class {value!r} somewhere inside",
     ),

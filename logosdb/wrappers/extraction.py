@@ -40,7 +40,7 @@ def new_tally(definition: Definition, *, is_baseline: bool = False) -> Tally:
 def extract_rows(
     definition: Definition, site: str, pages: Iterable[tuple[str, Page]], tally: Tally
 ) -> Iterator[RecordRow]:
-    """The records of pages, which come with their paths."""
+    """The records of pages, which come with their paths. Each is released when it has been read."""
     runner = runner_for(definition)
     conversions = {field.name: field.conversion for field in definition.fields if field.conversion}
     for path, page in pages:
@@ -56,6 +56,7 @@ def extract_rows(
                 row[name], failed = converted(record.values[name], conversion, page)
                 tally.add_unconverted(path, name, failed)
             yield row
+        page.release()
 
 
 def report_on(definition: Definition, tally: Tally) -> Report:

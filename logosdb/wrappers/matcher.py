@@ -50,9 +50,13 @@ def meets(node: Node, condition: Condition, origin: Node | None) -> bool:
 
 
 class Matcher:
-    """A rule, made ready to run. With `blank`, it also selects nodes that have nothing to read."""
+    """A rule, made ready to run. With `blank`, it also selects nodes that have nothing to read.
 
-    def __init__(self, rule: Rule, *, blank: bool = False) -> None:
+    With `in_bulk`, one search of a page serves all its records, which pays where all are read.
+    """
+
+    def __init__(self, rule: Rule, *, blank: bool = False, in_bulk: bool = False) -> None:
+        self._in_bulk = in_bulk
         self.rule = rule
         self._blank = blank
         self._tests = [
@@ -68,11 +72,14 @@ class Matcher:
 
     def select(self, scope: Scope) -> list[Node]:
         """What the rule selects: the first match, unless it takes every one."""
-        found = self.matches(scope)
         if self.rule.every:
-            return list(found)
-        first = next(found, None)
+            return list(self.matches(scope))
+        first = self.first(scope)
         return [first] if first else []
+
+    def first(self, scope: Scope) -> Node | None:
+        inside = self.rule.side == "inside"
+        return next(self._within(scope.root, scope.root) if inside else self.matches(scope), None)
 
     def matches(self, scope: Scope) -> Iterator[Node]:
         side, left = self.rule.side, self.rule.siblings
@@ -95,7 +102,10 @@ class Matcher:
         # No level may reach above the part, and only an anchored rule's top is the origin.
         least = part.depth + self._height + (part is origin and not self._anchored)
         reading, visible = self.rule.reading, self.rule.visible
+        tag = self._tag
         for node in self._candidates(part):
+            if (node.tag != tag) if tag else (node.tag == TEXT):
+                continue
             if node.depth < least or (self._anchored and node.depth != least):
                 continue
             for level, holds, condition, negated in self._tests:
@@ -108,10 +118,14 @@ class Matcher:
     def _candidates(self, part: Node) -> Iterable[Node]:
         if self._anchored and not self._height:
             return [part]
-        found = None if part.parent else self._search.candidates(part)
+        found: Iterable[Node] | None = None
+        if not part.parent:
+            found = self._search.candidates(part)
+        elif self._in_bulk:
+            found = self._search.candidates_in(part)
         if found is None:
             return part.by_tag.get(self._tag, ()) if self._tag else part.elements
-        return (n for n in found if (n.tag == self._tag if self._tag else n.tag != TEXT))
+        return found
 
     @lazy
     def _search(self) -> Search:
@@ -120,6 +134,8 @@ class Matcher:
 
 def union(matchers: Sequence[Matcher], scope: Scope) -> list[Node]:
     """What any of them matches, in document order."""
+    if len(matchers) == 1:
+        return list(matchers[0].matches(scope))
     found = {node for matcher in matchers for node in matcher.matches(scope)}
     return sorted(found, key=lambda node: node.order)
 
@@ -129,7 +145,9 @@ class RecordFinder:
 
     def __init__(self, record: RecordRule) -> None:
         self._matchers = [Matcher(rule, blank=True) for rule in record.rules]
-        self._landmarks = [Matcher(landmark, blank=True) for landmark in record.landmarks]
+        # A search for a text costs several times as much as one for a name.
+        landmarks = sorted(record.landmarks, key=lambda rule: Search(rule).goes_by_text)
+        self._landmarks = [Matcher(landmark, blank=True) for landmark in landmarks]
         self._needed = record.needed
         self.is_for_lists = bool(record.rules)
 
@@ -141,8 +159,8 @@ class RecordFinder:
 
     def _has_landmarks(self, node: Node) -> bool:
         missing = self._needed
-        for landmark in self._landmarks:
-            if missing <= 0:
+        for tried, landmark in enumerate(self._landmarks):
+            if not 0 < missing <= len(self._landmarks) - tried:
                 break
             missing -= bool(landmark.select(Scope(node)))
         return missing <= 0

@@ -8,12 +8,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import Any, Generic, TypeVar
 
 from selectolax.lexbor import LexborNode
 
 from logosdb.dom import tree
-from logosdb.dom.visibility import hides
+from logosdb.dom.visibility import hides, visible_text
 
 TEXT = "#text"
 _XML_SPACE = re.compile(r"[ \t\r\n]+")
@@ -36,38 +37,45 @@ class lazy(Generic[_T]):  # noqa: N801 - a decorator
         self._name = compute.__name__
 
     def __get__(self, instance: object, owner: object = None) -> _T:
-        value = self._compute(instance)
-        setattr(instance, self._name, value)
+        value = instance.__dict__[self._name] = self._compute(instance)
         return value
 
 
 class Node:
     """An element, or a text, whose tag is `TEXT`."""
 
-    def __init__(
-        self, source: LexborNode | tree.Element | str, parent: Node | None = None, index: int = 0
-    ) -> None:
+    def __init__(self, source: LexborNode | tree.Element | str, parent: Node | None = None) -> None:
         self.source = source
         self.parent = parent
-        self.index = index
         self.depth: int = 0 if parent is None else parent.depth + 1
         self.tag: str = TEXT if isinstance(source, str) else source.tag or ""
+        # The page's parsed elements that have a node: a search unfolds none of their siblings.
+        self._known: dict[int, Node] = {} if parent is None else parent._known
+        if isinstance(source, LexborNode):
+            self._known[source.mem_id] = self
 
     @lazy
     def children(self) -> list[Node]:
-        source = self.source
-        found: list[LexborNode | tree.Element | str]
+        source, known = self.source, self._known
         if isinstance(source, str):
             return []
         if isinstance(source, tree.Element):
-            found = [c.text if isinstance(c, tree.Text) else c for c in source.children]
+            found = [Node(c.text if isinstance(c, tree.Text) else c, self) for c in source.children]
         else:
-            found = [
-                child if child.is_element_node else child.text_content or ""
-                for child in source.iter(include_text=True)
-                if child.is_element_node or child.is_text_node
-            ]
-        return [Node(child, self, index) for index, child in enumerate(found)]
+            found = []
+            for child in source.iter(include_text=True):
+                if child.is_text_node:
+                    found.append(Node(child.text_content or "", self))
+                elif child.is_element_node:
+                    found.append(known.get(child.mem_id) or Node(child, self))
+        for index, node in enumerate(found):
+            node.index = index
+        return found
+
+    @lazy
+    def index(self) -> int:
+        """Its place among its parent's children."""
+        return self.parent.children.index(self) if self.parent else 0
 
     @lazy
     def attributes(self) -> dict[str, str]:
@@ -75,11 +83,16 @@ class Node:
             return {}
         if isinstance(self.source, tree.Element):
             return self.source.attributes
-        return {name: value or "" for name, value in self.source.attributes.items()}
+        found = self.source.attributes
+        if None in found.values():
+            return {name: value or "" for name, value in found.items()}
+        return found  # type: ignore[return-value]
 
     @lazy
     def classes(self) -> list[str]:
         names = self.attributes.get("class")
+        if names and names.isprintable():  # no white space but the plain one
+            return names.split()
         return names.split(" ") if names and (names := normalize_space(names)) else []
 
     @lazy
@@ -99,9 +112,29 @@ class Node:
         """A hidden `html` or `body` only waits for a script."""
         return self.depth > 1 and self.tag != TEXT and hides(self.attributes)
 
-    @property
+    @lazy
     def is_hidden(self) -> bool:
-        return any(node.hides for node in self.line)
+        if self.parent and "is_hidden" in self.parent.__dict__:
+            return self.parent.is_hidden or self.hides
+        # From the top down, since a page may nest deeper than Python recurses.
+        unsettled, above = [], self.parent
+        while above and "is_hidden" not in above.__dict__:
+            unsettled.append(above)
+            above = above.parent
+        hidden = bool(above and above.is_hidden)
+        for node in reversed(unsettled):
+            node.is_hidden = hidden = hidden or node.hides
+        return hidden or self.hides
+
+    @lazy
+    def parsed_text(self) -> str | None:
+        """What a reader sees of it, where the parser's tree can tell without unfolding it."""
+        source = self.source
+        if not self.parent or not isinstance(source, LexborNode):
+            return None
+        if (first := source.first_child) and first.is_text_node and not first.next:
+            return " ".join((first.text_content or "").split())
+        return visible_text(source)
 
     @lazy
     def json(self) -> dict[object, Any]:
@@ -113,10 +146,10 @@ class Node:
         """This node and its ancestors, upward."""
         nodes = [self]
         node = self.parent
-        while node is not None:
+        while node is not None and "line" not in node.__dict__:
             nodes.append(node)
             node = node.parent
-        return tuple(nodes)
+        return (*nodes, *node.line) if node else tuple(nodes)
 
     @lazy
     def order(self) -> tuple[int, ...]:
@@ -197,6 +230,26 @@ class Node:
             if node.tag != TEXT:
                 pending += node.children[::-1]
 
+    def release(self) -> None:
+        """Empty all the nodes of this page, whose cycles would keep the parser's tree in memory."""
+        known = self._known
+        for node in [*known.values()]:
+            for text in node.__dict__.get("children", ()):
+                if isinstance(text.__dict__.get("source"), str):
+                    text.__dict__.clear()
+            node.__dict__.clear()
+        known.clear()
+
+    def has_class_below(self, name: str) -> bool:
+        source = self.source
+        if isinstance(source, LexborNode) and "elements" not in self.__dict__:
+            # The walk ends at the first, and unfolds nothing.
+            classes = (
+                below.attributes.get("class") for below in islice(source.traverse(), 1, None)
+            )
+            return any(name in normalize_space(c).split(" ") for c in classes if c and name in c)
+        return any(name in below.classes for below in self.elements[1:])
+
     def holds(self, other: Node) -> bool:
         """Whether `other` is this node or lies below it."""
         steps = other.depth - self.depth
@@ -206,30 +259,33 @@ class Node:
         """What the parser's own search finds in this page; None for any other node or tree."""
         if self.parent or not isinstance(self.source, LexborNode):
             return None
-        if selector not in self._searches:
-            self._searches[selector] = self.source.css(selector)
-        return map(self._unfolded, self._searches[selector])
+        return map(self._unfolded, self._found_by(self.source, selector))
+
+    def _found_by(self, root: LexborNode, selector: str) -> Iterator[LexborNode]:
+        """Most rules take the first, and a search for that ends early."""
+        searches, given = self._searches, 0
+        if selector not in searches and ":lexbor-contains" not in selector:
+            if (first := root.css_first(selector)) is None:
+                searches[selector] = []
+            else:
+                given = 1
+                yield first
+        if selector not in searches:
+            searches[selector] = root.css(selector)
+        yield from islice(searches[selector], given, None)
 
     @lazy
     def _searches(self) -> dict[str, list[LexborNode]]:
         return {}
 
-    @lazy
-    def _known(self) -> dict[int, Node]:
-        assert isinstance(self.source, LexborNode)
-        return {self.source.mem_id: self}
-
     def _unfolded(self, parsed: LexborNode) -> Node:
-        known = self._known
-        way = [parsed.mem_id]
-        while way[-1] not in known:
+        way = []
+        while (node := self._known.get(parsed.mem_id)) is None:
+            way.append(parsed)
             parsed = parsed.parent  # type: ignore[assignment]  # the root is known
-            way.append(parsed.mem_id)
-        for above in way[:0:-1]:
-            for child in known[above].children:
-                if isinstance(child.source, LexborNode):
-                    known[child.source.mem_id] = child
-        return known[way[0]]
+        for below in reversed(way):
+            node = Node(below, node)
+        return node
 
     def _text_beside(self, direction: int) -> Node | None:
         for node in self.line:

@@ -59,6 +59,13 @@ class Page:
                 name = name or meta.attributes.get("content", "")
         return name.strip().replace("_", "-").lower()
 
+    def release(self) -> None:
+        """Free its parsed tree now, so that the next page's fits in. Its nodes are void then."""
+        if grids := self.__dict__.pop("with_grids", None):
+            grids.release()
+        if root := self.__dict__.pop("root", None):
+            root.release()
+
     def absolute(self, address: str) -> str:
         return self._resolver(address) or address
 

@@ -28,16 +28,19 @@ class Found(NamedTuple):
 class FieldReader:
     def __init__(self, field: FieldRules) -> None:
         self.field = field
-        self._matchers = [Matcher(rule) for rule in field.rules]
+        self._matchers = [Matcher(rule, in_bulk=True) for rule in field.rules]
 
     def selected(self, scope: Scope) -> list[tuple[Node, Rule]]:
         """The nodes in document order, each with the first rule that selects it."""
+        if not self.field.many:
+            for matcher in self._matchers:
+                if node := matcher.first(scope):
+                    return [(node, matcher.rule)]
+            return []
         found: dict[tuple[Node, str | None, JsonPath | None], Rule] = {}
         for matcher in self._matchers:
+            reading = matcher.rule.reading
             for node in matcher.select(scope):
-                if not self.field.many:
-                    return [(node, matcher.rule)]
-                reading = matcher.rule.reading
                 found.setdefault((node, attribute_of(node, reading), reading.path), matcher.rule)
         return [(key[0], found[key]) for key in sorted(found, key=lambda key: _order(*key[:2]))]
 
@@ -59,20 +62,24 @@ class RuleRunner:
         self.readers = [FieldReader(field) for field in fields]
 
     def records(self, page: Page) -> list[Found]:
-        found = []
         page = page.with_grids if self._grid else page
-        for scope in self.finder.scopes(page.root):
-            selected = {reader: reader.selected(scope) for reader in self.readers}
-            if any(rule.side != "above" for pairs in selected.values() for _, rule in pairs):
-                values = {r.field.name: r.value(pairs, page) for r, pairs in selected.items()}
-                later = [
-                    reader.field.name
-                    for reader, pairs in selected.items()
-                    if pairs and not reader.field.many and pairs[0][1] is not reader.field.rules[0]
-                ]
-                nodes = {r.field.name: pairs[0][0] for r, pairs in selected.items() if pairs}
-                found += [Found(values, frozenset(later), nodes)] if any(values.values()) else []
-        return found
+        found = (self._record(scope, page) for scope in self.finder.scopes(page.root))
+        return [record for record in found if record]
+
+    def _record(self, scope: Scope, page: Page) -> Found | None:
+        """None unless it has a value, and a field of its own."""
+        values: Values = {}
+        nodes, later, has_its_own = {}, [], False
+        for reader in self.readers:
+            field, selected = reader.field, reader.selected(scope)
+            values[field.name] = reader.value(selected, page) if selected else None
+            if selected:
+                nodes[field.name], rule = selected[0]
+                has_its_own |= rule.side != "above"
+                if not field.many and rule is not field.rules[0]:
+                    later.append(field.name)
+        is_record = has_its_own and any(values.values())
+        return Found(values, frozenset(later), nodes) if is_record else None
 
     def values(self, scope: Scope, page: Page) -> Values:
         return {r.field.name: r.value(r.selected(scope), page) for r in self.readers}

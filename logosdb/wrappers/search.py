@@ -24,12 +24,24 @@ class Search:
         self._selector = _selector(conditions, int(self._texts))
         labels = [c for c in conditions if c.test in _LABEL_TESTS and _WORD.search(c.value)]
         self._label = min(labels, key=lambda c: c.level, default=None)
-        self._is_narrow = bool(re.search(r"[.\[][^>]*(>[^>]*)?$", self._selector))
+        is_narrow = re.search(r"[.\[][^>]*(>[^>]*)?$", self._selector)
+        self.goes_by_text = bool(self._label and not is_narrow)
         self._names = [c for c in conditions if c.test == "class" or (c.test, c.name) == _ID]
+        self._page: Node | None = None
+        self._by_depth: dict[int, dict[Node, list[Node]] | None] = {}
+
+    def candidates_in(self, part: Node) -> list[Node] | None:
+        """Those of the page's candidates that lie in this part of it."""
+        if (root := part.line[-1]) is not self._page:
+            self._page, self._by_depth = root, {}
+        if part.depth not in self._by_depth:
+            self._by_depth[part.depth] = _by_ancestor(self.candidates(root), part.depth)
+        groups = self._by_depth[part.depth]
+        return None if groups is None else groups.get(part, [])
 
     def candidates(self, root: Node) -> Iterable[Node] | None:
         """In document order. None where the rule gives no hold."""
-        if self._label and not self._is_narrow:
+        if self._label and self.goes_by_text:
             word = max(_WORD.findall(self._label.value), key=len)
             if (holders := root.css(f':lexbor-contains("{word}")')) is not None:
                 return _by_label(_texts_of(holders), self._label)
@@ -46,12 +58,23 @@ class Search:
         return None
 
 
+def _by_ancestor(nodes: Iterable[Node] | None, depth: int) -> dict[Node, list[Node]] | None:
+    if nodes is None:
+        return None
+    groups: dict[Node, list[Node]] = {}
+    for node in nodes:
+        if node.depth >= depth:
+            groups.setdefault(node.line[node.depth - depth], []).append(node)
+    return groups
+
+
 def _texts_of(parents: Iterable[Node]) -> list[Node]:
     return [child for parent in parents for child in parent.children if child.tag == TEXT]
 
 
 def _in_order(nodes: Iterable[Node]) -> list[Node]:
-    return sorted(nodes, key=lambda node: node.order)
+    found = list(nodes)
+    return sorted(found, key=lambda node: node.order) if found[1:] else found
 
 
 def _below(nodes: Iterable[Node], levels: int) -> list[Node]:

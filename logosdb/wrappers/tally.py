@@ -43,15 +43,11 @@ class Tally:
         for name, node in records[0].nodes.items():
             self._headings[name][_column_heading(node)] += 1
         self.records += len(records)
-        for record in records:
-            for name, value in record.values.items():
-                if value is not None:
-                    self._count(name, str(value), name not in record.by_later_rule)
-            for name, node in record.nodes.items() if self._is_baseline else ():
-                self._counts[name, "with_hidden_text"] += any(
-                    below.hides and below.text for below in node.elements[1:]
-                )
-        lacking = [name for name in self.fields if any(r.values[name] is None for r in records)]
+        lacking = []
+        for name in self.fields:
+            filled = [record for record in records if record.values[name] is not None]
+            self._count(name, filled)
+            lacking += [name] * (len(filled) < len(records))
         for name in lacking:
             self.missing[name].append(path)
         if lacking:
@@ -107,14 +103,24 @@ class Tally:
             for why, paths in sorted(doubts, key=lambda doubt: -len(doubt[1]))[:_SUGGESTIONS]
         ]
 
-    def _count(self, name: str, text: str, by_first_rule: bool) -> None:
-        self._counts[name, "filled"] += 1
-        self._counts[name, "by_first_rule"] += by_first_rule
-        numbers = len(_NUMBER.findall(text))
-        self._counts[name, "with_digit"] += numbers > 0
-        self._counts[name, "with_one_number"] += numbers == 1
-        if len(self._distinct[name]) < _MOST_DISTINCT:
-            self._distinct[name].add(text)
+    def _count(self, name: str, filled: Sequence[Found]) -> None:
+        texts = [str(record.values[name]) for record in filled]
+        numbers = [len(_NUMBER.findall(text)) for text in texts]
+        self._counts[name, "filled"] += len(filled)
+        self._counts[name, "by_first_rule"] += sum(name not in r.by_later_rule for r in filled)
+        self._counts[name, "with_digit"] += len(numbers) - numbers.count(0)
+        self._counts[name, "with_one_number"] += numbers.count(1)
+        if self._is_baseline:
+            self._counts[name, "with_hidden_text"] += sum(
+                any(below.hides and below.text for below in record.nodes[name].elements[1:])
+                for record in filled
+                if name in record.nodes
+            )
+        distinct = self._distinct[name]
+        for text in texts:
+            if len(distinct) >= _MOST_DISTINCT:
+                break
+            distinct.add(text)
 
     def _doubt(self, path: str, why: str) -> None:
         self._doubts.setdefault(why, []).append(path)

@@ -38,6 +38,8 @@ def text_of(nodes: Iterable[Node], *, visible: bool) -> str:
 
 def plain_text(node: Node) -> str:
     """Without its hidden descendants, whether or not it is hidden itself."""
+    if node.parsed_text is not None:
+        return node.parsed_text
     return text_of(node.children or [node], visible=True)
 
 
@@ -50,7 +52,7 @@ def has_value(node: Node, reading: Reading) -> bool:
         return bool(_in_json(node, reading.attribute, reading.path))
     if reading.attribute:
         return bool(node.attributes.get(attribute_of(node, reading) or "", "").strip(BLANKS))
-    return bool(node.text.strip(BLANKS))
+    return bool(node.raw_text.strip(BLANKS))
 
 
 def whole_texts(node: Node, reading: Reading, page: Page) -> list[str]:
@@ -62,6 +64,8 @@ def whole_texts(node: Node, reading: Reading, page: Page) -> list[str]:
         return [tidy(page.absolute(value) if reading.absolute else value)]
     if node.tag == TEXT:
         return [tidy(node.raw_text)]
+    if reading.visible and not (reading.line or reading.without):
+        return [plain_text(node)]
     children = node.children
     if reading.line:
         children = next(iter(lines_of(node)[reading.line - 1 :]), [])
