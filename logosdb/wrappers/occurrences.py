@@ -9,14 +9,15 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate, chain, islice, product
 from typing import NamedTuple
 
-from logosdb.dom.visibility import UNREAD_TAGS
+from logosdb.dom.visibility import BLOCK_TAGS, UNREAD_TAGS
 from logosdb.wrappers.images import LAZY_TAGS, lazy_attributes
 from logosdb.wrappers.json_paths import Level, data_of, follow, leaves, paths_along, variables
 from logosdb.wrappers.literals import is_plain_name
 from logosdb.wrappers.nodes import TEXT, Node, common_ancestor, lazy
 from logosdb.wrappers.pages import Page, may_hold_url
+from logosdb.wrappers.runs import edges_around, lines_of
 from logosdb.wrappers.stated_values import Pin, pin_of, respelled
-from logosdb.wrappers.values import PLAIN, lines_of, plain_text, text_of, tidy, whole_texts
+from logosdb.wrappers.values import PLAIN, plain_text, text_of, tidy, whole_texts
 from logosdb_schema.wrapper_rules import JsonPath, Reading
 
 _MOST_OCCURRENCES = 400
@@ -230,31 +231,43 @@ class PageIndex:
             # The value may also be one line of an element, or its text apart from some children.
             if len(filled) < len(line) and (not filled or filled[-1].tag == TEXT):
                 parent = line[len(filled)]
-                yield from self._run_of(parent, ends, view.reading([parent], ends))
+                yield from self._in_a_run(parent, ends, view.reading([parent], ends))
 
-    def _run_of(self, parent: Node, ends: list[Node], plain: Reading) -> Iterator[Occurrence]:
-        first, last = (end.line[len(end.line) - len(parent.line) - 1].index for end in ends)
+    def _in_a_run(
+        self, parent: Node, ends: list[Node], plain: Reading, part: str | None = None
+    ) -> Iterator[Occurrence]:
+        """The children from one end to the other; or the `part` of what lies between the edges."""
+        first, last = (end.line[end.depth - parent.depth - 1].index for end in ends)
         run = parent.children[first : last + 1]
         value = text_of(run, visible=plain.visible)
         lines = lines_of(parent)
         number = next(n for n, line in enumerate(lines, 1) if run[0] in line or n == len(lines))
-        for line in (number, None) if len(lines) > 1 else (None,):
+        for line in (number, None) if len(lines) > 1 and run[-1] in lines[number - 1] else (None,):
             around = lines[line - 1] if line else parent.children
-            read = (n for n in around if n.text and not (plain.visible and n.hides))
-            others = {n.tag for n in read if n not in run and is_plain_name(n.tag)}
-            reading = plain.model_copy(update={"line": line, "without": tuple(sorted(others))})
-            if whole_texts(parent, reading, self.page) == [value]:
+            since, until = edges_around(run, around, visible=plain.visible)
+            reading = plain.model_copy(update={"line": line, "since": since, "until": until})
+            (text,) = whole_texts(parent, reading, self.page)
+            if part is None and reading.is_a_run and text == value:
                 yield Occurrence(parent, reading, value, True)
+                return
+            if part and reading.is_a_run and value in text:
+                yield from _within(part, text, parent, reading)
                 return
 
     def _parts(self, view: _Texts, value: str) -> Iterator[Occurrence]:
-        for first, last, _ in islice(view.runs(value), _MOST_OCCURRENCES):
+        for first, last, fits in islice(view.runs(value), _MOST_OCCURRENCES):
             ends = [view.nodes[first], view.nodes[last]]
-            for node in common_ancestor(ends).line[:2]:
+            line = common_ancestor(ends).line
+            if fits and line[3:] and line[0].tag == TEXT and line[1].tag not in BLOCK_TAGS:
+                # One link may be a run of one, where another example has several.
+                yield from self._in_a_run(line[2], ends, view.reading([line[2]], ends))
+            for node in line[:2]:
                 if len(node.text) < 2000 + len(value):
                     reading = view.reading([node], ends)
                     (text,) = whole_texts(node, reading, self.page)
                     yield from _within(value, text, node, reading)
+                    if node.tag != TEXT:
+                        yield from self._in_a_run(node, ends, reading, value)
 
     def _in_attributes(self, value: str) -> Iterator[Occurrence]:
         wanted = fold(value)
@@ -337,7 +350,11 @@ def _is_exact(occurrence: Occurrence, value: str) -> bool:
         return found == value and not (value.isalpha() and (value.islower() or value.isupper()))
     if reading.attribute or reading.path or len(node.children) < 2:
         return _LOOSE_SPACE.sub("", found) == _LOOSE_SPACE.sub("", value)
-    return found.replace(" ", "") == value.replace(" ", "")
+    if found.replace(" ", "") != value.replace(" ", ""):
+        return False
+    texts = (tidy(text.raw_text) for text in node.by_tag.get(TEXT, ()))
+    given = _LOOSE_SPACE.sub("", value)
+    return all(_LOOSE_SPACE.sub("", text) in given for text in texts if text in found)
 
 
 def _is_at(pin: Pin, occurrence: Occurrence) -> bool:

@@ -7,7 +7,7 @@ from logosdb.wrappers.conditions import MEANINGS
 from logosdb.wrappers.json_paths import written
 from logosdb.wrappers.paper.xpath import path_to_xpath
 from logosdb_schema.wrapper_format import Definition
-from logosdb_schema.wrapper_rules import Condition, Conversion, FieldRules, Reading, Rule
+from logosdb_schema.wrapper_rules import Condition, Conversion, Edge, FieldRules, Reading, Rule
 
 _SELECTOR_FORMS = {"class": ".{value}", "class_prefix": ".{value}*", "class_suffix": ".*{value}"}
 _SIDES = {
@@ -32,6 +32,8 @@ def steps(reading: Reading) -> list[str]:
         found.append(f"take {'each' if path.every else 'the first'} {written(path)} of its JSON")
     found += ["resolve it against the page's URL"] if reading.absolute else []
     found += [f"take line {reading.line}, as br elements part them"] if reading.line else []
+    found += [f"take the children after {_edge(edge)}" for edge in reading.since]
+    found += [f"take the children before {_edge(edge)}" for edge in reading.until]
     found += [f"leave out the children {', '.join(reading.without)}"] if reading.without else []
     found += [f"keep what follows {marker!r}" for marker in reading.after]
     found += [f"keep what follows the last {reading.after_last!r}"] if reading.after_last else []
@@ -39,6 +41,12 @@ def steps(reading: Reading) -> list[str]:
         found.append(f"keep what precedes the last {reading.before_last!r}")
     found += [f"keep what precedes {reading.before!r}"] if reading.before else []
     return found + ([f"split at {reading.split!r}"] if reading.split else [])
+
+
+def _edge(edge: Edge) -> str:
+    name = ".".join(filter(None, (edge.tag, edge.class_name)))
+    label = f" that begins {edge.label!r}" if edge.label else " with a colon" * edge.colon
+    return f"the {'last' if edge.last else 'first'} {name}{label}"
 
 
 def conversion_steps(conversion: Conversion | None) -> list[str]:

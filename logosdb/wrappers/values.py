@@ -7,6 +7,7 @@ from logosdb.wrappers.images import BLANKS, address_attribute
 from logosdb.wrappers.json_paths import data_of, follow
 from logosdb.wrappers.nodes import TEXT, Node
 from logosdb.wrappers.pages import Page
+from logosdb.wrappers.runs import run_of
 from logosdb_schema.wrapper_rules import JsonPath, Reading
 
 PLAIN = Reading(visible=True)
@@ -64,28 +65,13 @@ def whole_texts(node: Node, reading: Reading, page: Page) -> list[str]:
         return [tidy(page.absolute(value) if reading.absolute else value)]
     if node.tag == TEXT:
         return [tidy(node.raw_text)]
-    if reading.visible and not (reading.line or reading.without):
+    if reading.visible and not reading.is_a_run:
         return [plain_text(node)]
-    children = node.children
-    if reading.line:
-        children = next(iter(lines_of(node)[reading.line - 1 :]), [])
-    kept = (child for child in children if child.tag not in reading.without)
-    return [text_of(kept, visible=reading.visible)]
+    return [text_of(run_of(node, reading), visible=reading.visible)]
 
 
 def _in_json(node: Node, attribute: str | None, path: JsonPath) -> list[str]:
     return follow(data_of(node, attribute, path.variable), path)
-
-
-def lines_of(node: Node) -> list[list[Node]]:
-    """The node's children, parted at each `br`."""
-    lines: list[list[Node]] = [[]]
-    for child in node.children:
-        if child.tag == "br":
-            lines.append([])
-        else:
-            lines[-1].append(child)
-    return lines
 
 
 def cut(text: str, reading: Reading) -> list[str]:

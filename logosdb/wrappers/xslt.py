@@ -16,6 +16,7 @@ from logosdb.wrappers.gaps import SPANS, xslt_gaps
 from logosdb.wrappers.literals import literal
 from logosdb.wrappers.pages import ABSOLUTE_PREFIX
 from logosdb.wrappers.paper.xpath import path_to_xpath
+from logosdb.wrappers.runs import edge_xpath
 from logosdb.wrappers.xpath import HIDES, record_xpath, rule_xpaths
 from logosdb_schema.wrapper_format import Definition
 from logosdb_schema.wrapper_rules import FieldRules, Reading, RecordRule
@@ -149,6 +150,7 @@ def _read(reading: Reading, *, itself: bool = False) -> Iterator[_Xml]:
     """The values of the current node."""
     if reading.path:
         return
+    yield from _run(reading) if reading.is_a_run else ()
     yield _XSL.variable(_whole_text(reading, itself), name="raw")
     yield _XSL.variable(
         name="text0", select="normalize-space(translate($raw, $wide-spaces, $spaces))"
@@ -163,16 +165,28 @@ def _read(reading: Reading, *, itself: bool = False) -> Iterator[_Xml]:
     yield _call("values", text=f"$text{len(cuts)}", marker=literal(reading.split or ""))
 
 
+def _run(reading: Reading) -> Iterator[_Xml]:
+    """Variables, of which `run` has the children that are read."""
+    children = "node()"
+    if reading.line:
+        children += f"[count(preceding-sibling::br)={reading.line - 1}][not(self::br)]"
+    sides = [(edge, ">") for edge in reading.since] + [(edge, "<") for edge in reading.until]
+    for number, (edge, side) in enumerate(sides):
+        found = f"{children}[{edge_xpath(edge)}][{'last()' if edge.last else 1}]"
+        yield _XSL.variable(name=f"edge{number}", select=found)
+        place = "preceding-sibling::node()"
+        children += f"[not($edge{number}) or count({place}) {side} count($edge{number}/{place})]"
+    children += "".join(f"[not(self::{tag})]" for tag in reading.without)
+    yield _XSL.variable(name="run", select=children)
+
+
 def _whole_text(reading: Reading, itself: bool) -> _Xml:
     if reading.attribute and reading.absolute:
         resolved = f"../@*[name()=concat('{ABSOLUTE_PREFIX}', name(current()))]"
         return _XSL("value-of", select=f"{resolved} | self::node()[not({resolved})]")
     if reading.attribute:
         return _XSL("value-of", select=".")
-    children = "node()"
-    if reading.line:
-        children += f"[count(preceding-sibling::br)={reading.line - 1}][not(self::br)]"
-    children += "".join(f"[not(self::{tag})]" for tag in reading.without)
+    children = "$run" if reading.is_a_run else "node()"
     mode = "visible" if reading.visible else "text"
     return _XSL(
         "apply-templates", mode=mode, select="." if itself else f"self::text() | {children}"

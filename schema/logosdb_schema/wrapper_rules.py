@@ -117,6 +117,17 @@ class JsonPath(Part):
     every: bool = False
 
 
+class Edge(Part):
+    """The first or `last` child with this tag and class, whose text begins with `label`."""
+
+    tag: PlainName
+    class_name: _PlainNameOrNone = ""
+    label: str = ""
+    colon: bool = False
+    """Its text has a colon, as any label does."""
+    last: bool = False
+
+
 class Reading(Part):
     """How a selected node becomes values. The steps apply in the order of these fields."""
 
@@ -128,12 +139,21 @@ class Reading(Part):
     visible: bool = False
     """Hidden descendants are left out."""
     line: Annotated[int, Field(ge=1)] | None = None
+    since: tuple[Edge, ...] = ()
+    """Each leaves out a child and those before it."""
+    until: tuple[Edge, ...] = ()
+    """Each leaves out a child and those after it."""
     without: tuple[PlainName, ...] = ()
     after: tuple[_Marker, ...] = ()
     after_last: _Marker | None = None
     before_last: _Marker | None = None
     before: _Marker | None = None
     split: _Marker | None = None
+
+    @property
+    def is_a_run(self) -> bool:
+        """Whether only some of the node's children are read."""
+        return bool(self.line or self.since or self.until or self.without)
 
     @property
     def cuts(self) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import permutations
 
+from logosdb.dom.visibility import BLOCK_TAGS
 from logosdb.wrappers.default.descriptions import LABEL_TESTS, NAME_TESTS
 from logosdb.wrappers.default.guesses import has_twin
 from logosdb.wrappers.default.labeller import Labeller
@@ -131,8 +132,7 @@ def _is_only_text(labeller: Labeller) -> bool:
 
 
 def _reads_a_run(labeller: Labeller) -> bool:
-    reading = labeller.pattern.form.reading
-    return bool(reading.line or reading.without)
+    return labeller.pattern.form.reading.is_a_run
 
 
 def _gives_fragments(labeller: Labeller, trial: Sequence[Sample]) -> bool:
@@ -144,13 +144,21 @@ def _gives_fragments(labeller: Labeller, trial: Sequence[Sample]) -> bool:
     return any(_touching(spot.node) - usual for spot in labelled)
 
 
+def _is_amid_text(node: Node) -> bool:
+    """Whether it is a part of a sentence, such as a link."""
+    beside = [next(node.siblings(side), node) for side in (-1, 1)]
+    return node.tag not in BLOCK_TAGS and all(
+        each.tag == TEXT and any(map(str.isalnum, each.text)) for each in beside
+    )
+
+
 def _touching(text: Node) -> set[tuple[int, str]]:
     """The emphasized neighbours of a text that are no labels, each with its side."""
     return {
         (side, node.tag)
         for side in (-1, 1)
         if (node := next(text.siblings(side), None))
-        and node.tag in _EMPHASIS
+        and (node.tag in _EMPHASIS or _is_amid_text(node))
         and node.text
         and not node.text.endswith(":")
     }

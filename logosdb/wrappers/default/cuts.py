@@ -13,7 +13,7 @@ Pair = tuple[str, Sequence[str]]
 
 _TOKEN = re.compile(r"\s*(?:[^\W\d]+|\d+|\S)\s*|\s+")
 _MOST_SKIPS = 8
-_CLOSING = frozenset(")]）”»")
+_CLOSING = frozenset(')]）”»".,;|')
 
 
 def learn_cut(
@@ -32,7 +32,8 @@ def learn_cut(
     gaps = [gap for _, between, _ in parts for gap in between]
     split = (gaps[0].strip() or gaps[0] or None) if gaps else None
     wordy = any(" " in v or not re.search(r"\d", v) for _, values in pairs for v in values)
-    fitting: list[tuple[int, int, Reading]] = []
+    texts = [text for text, _ in pairs]
+    fitting: list[tuple[int, int, int, Reading]] = []
     for after, after_last in _starts(heads, wordy):
         for before, before_last in _ends(tails, wordy, others):
             steps = {"after_last": after_last, "before_last": before_last, "before": before}
@@ -41,8 +42,9 @@ def learn_cut(
             if all(xml_text(m) == m for m in markers) and all(
                 cut(text, trial) == list(values) for text, values in pairs
             ):
-                fitting.append((_rarity(markers, others), len(fitting), trial))
-    return min(fitting)[2] if fitting else None
+                doubts = _doubts(before, texts, others) if wordy and before else 0
+                fitting.append((_rarity(markers, others), doubts, len(fitting), trial))
+    return min(fitting)[-1] if fitting else None
 
 
 def uncut(reading: Reading) -> Reading:
@@ -60,6 +62,12 @@ def shared_start(texts: Sequence[str]) -> str:
 def _rarity(markers: list[str], others: Sequence[str]) -> int:
     """How many markers most of the other texts lack."""
     return sum(sum(marker in text for text in others) < 0.6 * len(others) for marker in markers)
+
+
+def _doubts(marker: str, given: Sequence[str], others: Sequence[str]) -> int:
+    """How many other texts lack the marker, or have it in their value too, as "A - B - Shop"."""
+    most = max(text.count(marker) for text in given)
+    return sum(not 0 < text.count(marker) <= most for text in others)
 
 
 def _ends_every_number(marker: str, texts: Sequence[str]) -> bool:
@@ -119,7 +127,7 @@ def _ends(
         openings.insert(0, tokens[0])
     openings = [opening for opening in openings if opening and not re.search(r"\d", opening)]
     if set(tails) == {shared} and shared in _CLOSING:
-        yield None, shared  # the value may hold brackets of its own
+        yield None, shared  # the value may hold such signs of its own
     # A space will do after a number, but a unit that every page has also spares "1 218 EUR".
     units = [m for m in openings[:1] if m.strip().isalpha() and _ends_every_number(m, others)]
     for marker in filter(None, [*(openings if wordy else units), *space, *openings, shared]):

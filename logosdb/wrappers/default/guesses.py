@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from logosdb.errors import WrapperError
+from logosdb.wrappers.default.leads import row_after
 from logosdb.wrappers.default.names import is_aside
 from logosdb.wrappers.default.shapes import (
     overlap,
@@ -88,6 +89,8 @@ def _places(index: PageIndex, value: str) -> dict[Node, float]:
     for occurrence in (
         [*found, *index.other(value)] if len(found) != 1 or len(value) < 25 else found
     ):
+        if occurrence.reading.is_a_run and occurrence not in found:
+            continue
         node = _element_of(occurrence)
         if (
             not any(above in places for above in (node, *node.children))
@@ -199,7 +202,9 @@ def _refuse_clashes(guesses: list[Guess]) -> None:
                 continue
             if _same(one, other):
                 why = "they are one record of the page, but its values differ"
-            elif len(guesses) == 2 and _likeness(other, one) < 0.5:
+            elif (
+                len(guesses) == 2 and _likeness(other, one) < 0.5 and not _has_its_tags(one, other)
+            ):
                 why = (
                     "as rows for one page they should be records of one list, but they stand unlike"
                 )
@@ -208,12 +213,18 @@ def _refuse_clashes(guesses: list[Guess]) -> None:
             raise WrapperError(contradiction(one.example, other.example, why))
 
 
+def _has_its_tags(one: Guess, other: Guess) -> bool:
+    """Whether several values are each marked up alike, whatever the records around them are."""
+    pairs = [(node, other.nodes[key]) for key, node in one.nodes.items() if key in other.nodes]
+    return len(pairs) > 1 and all(same_kind(*pair) for pair in pairs)
+
+
 def repeating(guess: Guess) -> Node:
     core, anchor = guess.core, guess.anchor
     line = [node for node in core.line if node.tag not in ("html", "body")] or [core]
     for node in line:
         is_cell = node.tag in ("td", "th") and node.text == anchor.text
-        if node.tag != TEXT and not is_cell and has_twin(node, anchor):
+        if node.tag != TEXT and not is_cell and (has_twin(node, anchor) or row_after(node)):
             return node
     if core.tag == TEXT and sum(sibling.tag == "br" for sibling in core.line[1].children) > 1:
         return core

@@ -15,6 +15,7 @@ from logosdb.wrappers.default.descriptions import (
     generalize,
 )
 from logosdb.wrappers.default.evidence import Evidence
+from logosdb.wrappers.default.leads import lead_before, row_after
 from logosdb.wrappers.default.names import is_advert, is_aside, is_aside_name, stable_prefix
 from logosdb.wrappers.default.samples import Form, Sample, Spot
 from logosdb.wrappers.default.shapes import kinds, overlap, same_kind, shape
@@ -43,13 +44,15 @@ class ListLearner:
         self._kinds = frozenset.intersection(*(kinds(node) for node in self._records))
         self._known = {name for node in self._records for n in node.line for name in n.classes}
         self._peers: dict[Page, list[Node]] = {}
+        self._models = list(records)
+        """The examples, and a record of each other container that continues their list."""
 
     def peers(self, page: Page) -> list[Node]:
         """The page's nodes that stand where the examples stand, and are built like them."""
         tags = {node.tag for node in self._records}
         found = [node for tag in sorted(tags) for node in _with_tag(page, tag, self._visible)]
         closeness = {
-            node: max(_closeness(node, record) for record in self._records) for node in found
+            node: max(_closeness(node, record) for record in self._models) for node in found
         }
         # Look-alikes in another part of a page, such as a side bar, are not of its list.
         best = max([1, *closeness.values()])
@@ -58,8 +61,20 @@ class ListLearner:
             closeness = {n: int(any(_same_tags(n, r) for r in self._records)) for n in found}
         peers = [n for n in found if closeness[n] == best and self._is_alike(n)]
         given = [node for node in self._records if node.line[-1] is page.root]
-        self._peers[page] = sorted({*peers, *given}, key=lambda node: node.order)
+        peers = _without_boxes(sorted({*peers, *given}, key=lambda node: node.order), given)
+        self._peers[page] = peers if self._spread or not peers else self._continued(peers, given)
         return self._peers[page]
+
+    def _continued(self, peers: list[Node], given: list[Node]) -> list[Node]:
+        """With a lead before them; and with the rest of the list, if the examples fill their box."""
+        lead = lead_before(peers[0])
+        is_shown_twice = lead and any(_says_the_same(lead, peer) for peer in peers)
+        before = [lead] if lead and not is_shown_twice and self._is_alike(lead) else []
+        after = list(filter(self._is_alike, row_after(peers[-1]))) if peers[-1] in given else []
+        if len(peers) > len(given) or len(after) < len(peers):
+            after = []
+        self._models += before + after[:1]
+        return [*before, *peers, *after]
 
     @property
     def is_named(self) -> bool:
@@ -93,7 +108,20 @@ class ListLearner:
         def is_stray(node: Node) -> bool:
             return node not in peers and (self._spread or fields_in(node) > 0)
 
-        return tuple(self._rule(group, is_stray) for group in groups.values())
+        rules = []
+        for group in groups.values():
+            rule, is_right = self._rule(group, is_stray)
+            places = [] if is_right else self._by_place(group)
+            parts = [self._rule(place, is_stray) for place in places] if places[1:] else []
+            rules += [part for part, _ in parts] if parts else [rule]
+        return tuple(dict.fromkeys(rules))
+
+    def _by_place(self, group: list[Spot]) -> list[list[Spot]]:
+        places: dict[Node, list[Spot]] = {}
+        for spot in group:
+            model = max(self._models, key=lambda model: _closeness(spot.node, model))
+            places.setdefault(model, []).append(spot)
+        return list(places.values())
 
     def _is_alike(self, node: Node) -> bool:
         if node.tag == TEXT:
@@ -135,7 +163,8 @@ class ListLearner:
         ]
         return all(alike > overlap(shape(node), shape(follower)) for follower in followers)
 
-    def _rule(self, group: list[Spot], is_stray: Callable[[Node], bool]) -> Rule:
+    def _rule(self, group: list[Spot], is_stray: Callable[[Node], bool]) -> tuple[Rule, bool]:
+        """With whether it leaves out all strays."""
         conditions = self._shared(group)
         form = Form(group[0].target, "inside", Reading(), every=True, visible=self._visible)
         essential = _essential(conditions)
@@ -150,8 +179,9 @@ class ListLearner:
             conditions |= _denials(stray, group)
         evidence = Evidence(conditions)
         kept = evidence.mask_of(essential)
-        chosen = evidence.fewest(kept, {evidence.mask(stray) for stray in strays})
-        return form.rule(evidence.description(chosen))
+        masks = {evidence.mask(stray) for stray in strays}
+        chosen = evidence.fewest(kept, masks)
+        return form.rule(evidence.description(chosen)), evidence.all not in masks
 
     def _shared(self, group: list[Spot]) -> Description:
         examples = [spot for spot in group if spot.node in self._records] or group[:1]
@@ -173,6 +203,18 @@ class ListLearner:
         return condition.test == "heading" or (
             self._spread and condition.test in ("previous", "next")
         )
+
+
+def _without_boxes(peers: list[Node], given: list[Node]) -> list[Node]:
+    """Of two that are one inside the other and say the same, one is the record."""
+    known = set(peers)
+    twins = [(n, box) for n in peers for box in n.line[1:4] if box in known and box.text == n.text]
+    dropped = {node if box in given else box for node, box in twins} - set(given)
+    return [node for node in peers if node not in dropped]
+
+
+def _says_the_same(one: Node, other: Node) -> bool:
+    return bool(other.text) and (one.text in other.text or other.text in one.text)
 
 
 def _cells(row: Node) -> int:

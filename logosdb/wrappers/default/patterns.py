@@ -64,7 +64,7 @@ class Placement:
             -0.6 * (not whole)
             - (0.7 if reading.path else 0.35 * bool(reading.attribute))
             - 0.3 * (not reading.attribute and not reading.path and node.is_hidden)
-            - 0.15 * bool(reading.line or reading.without)
+            - 0.15 * reading.is_a_run
             - 0.3 * (not reading.path and any(map(is_aside, node.line[:6])))
             - 0.3 * only_child
             - 0.04 * wraps
@@ -118,10 +118,10 @@ class Pattern:
     def learn_reading(self, others: Sequence[str] = ()) -> Reading | None:
         """One reading that gives each member's value."""
         readings = [member.occurrence.reading for member in self.members]
-        without = tuple(sorted({tag for reading in readings for tag in reading.without}))
         absolute = any(reading.absolute for reading in readings)
         joint = {
-            "without": without,
+            "since": tuple(dict.fromkeys(edge for reading in readings for edge in reading.since)),
+            "until": tuple(dict.fromkeys(edge for reading in readings for edge in reading.until)),
             "absolute": absolute,
             "lazy": tuple(dict.fromkeys(name for reading in readings for name in reading.lazy)),
             "visible": all(reading.visible for reading in readings),

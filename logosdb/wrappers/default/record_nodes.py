@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from logosdb.wrappers.default.guesses import Guess, Key, has_twin, place_values, repeating
+from logosdb.wrappers.default.leads import is_built_like
 from logosdb.wrappers.default.shapes import path_likeness, same_kind, shape
 from logosdb.wrappers.examples import Example
 from logosdb.wrappers.nodes import TEXT, Node
@@ -11,6 +12,7 @@ from logosdb.wrappers.occurrences import PageIndex
 
 _MOST_LIFT = 9
 _RICH_SHAPE = 4
+_SAME_PLACE = 0.9
 
 
 @dataclass(frozen=True)
@@ -90,6 +92,8 @@ def _enclosures(guesses: list[Guess]) -> list[Node]:
             # One of its values was found only in another record, so the rarest must decide.
             alone = [n for n in guess.anchor.line if not any(n.holds(other) for other in others)]
         records.append(record if record in alone or not alone else alone[-1])
+    if apart := _in_other_containers(guesses, records):
+        return apart
     # An example with few values may have stopped at a part of its record.
     highest = min(records, key=lambda record: len(record.line))
     for number, guess in enumerate(guesses):
@@ -100,6 +104,29 @@ def _enclosures(guesses: list[Guess]) -> list[Node]:
             if len(node.line) == len(highest.line) and path_likeness(node, highest) > 0.7:
                 records[number] = node
     return _lifted(records)
+
+
+def _in_other_containers(guesses: list[Guess], records: list[Node]) -> list[Node]:
+    """Where the examples stand at unlike depths, each one's node that is built like the others'.
+
+    A record that is alone in its box would be taken for the box, which repeats.
+    """
+    fullest = [
+        r
+        for g, r in zip(guesses, records, strict=True)
+        if g.nodes.keys() >= guesses[0].nodes.keys()
+    ]
+    for model in sorted(fullest, key=lambda node: len(node.text)):
+        found = [
+            next((node for node in guess.core.line if is_built_like(node, model)), record)
+            for guess, record in zip(guesses, records, strict=True)
+        ]
+        is_each = all(is_built_like(node, model) for node in found) and len(set(found)) == len(
+            found
+        )
+        if is_each and any(path_likeness(node, model) < _SAME_PLACE for node in found):
+            return found
+    return []
 
 
 def _lifted(nodes: list[Node]) -> list[Node]:
