@@ -62,7 +62,8 @@ def _record_lines(definition: Definition) -> Iterator[str]:
     if definition.method == "paper":
         yield "the n-th node of each field" if definition.many else "the page"
     elif record.rules:
-        yield " or ".join(f"each {_nodes(rule)}" for rule in record.rules)
+        holding = f", if it has {' or '.join(map(_nodes, record.landmarks))}" * bool(record.needed)
+        yield " or ".join(f"each {_nodes(rule)}" for rule in record.rules) + holding
     elif record.needed:
         landmarks = "; ".join(map(_nodes, record.landmarks))
         yield f"a page with at least {record.needed} of: {landmarks}"

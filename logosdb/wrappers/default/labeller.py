@@ -13,7 +13,7 @@ from logosdb.wrappers.default.evidence import Evidence
 from logosdb.wrappers.default.patterns import Pattern
 from logosdb.wrappers.default.rivals import Rivals
 from logosdb.wrappers.default.samples import Sample, Spot, spots
-from logosdb.wrappers.default.shapes import same_kind
+from logosdb.wrappers.default.shapes import kinds, same_kind
 from logosdb.wrappers.nodes import TEXT, lazy
 
 _LEAST_MARGIN = 0.3
@@ -25,6 +25,17 @@ _FINALISTS = 4
 
 Found = tuple[float, list[Spot]]
 """Nodes with a confidence: the share of the evidence that they have, and 0.3 for their spelling."""
+
+
+def _slot(spot: Spot) -> tuple[object, ...]:
+    """On each level of the record: the kinds of the node and its siblings, and which it is."""
+    levels = []
+    for node in spot.way[:-1]:
+        row = [each for each in node.line[1].children if each.tag != TEXT or each.text.strip()]
+        levels.append(
+            (tuple((each.tag, kinds(each)) for each in row), node in row and row.index(node))
+        )
+    return tuple(levels)
 
 
 class Labeller:
@@ -74,7 +85,7 @@ class Labeller:
         ranked.sort(key=lambda s: -weights[s] - _WEIGHT_OF_SPELLING * self.pattern.is_spelled_so(s))
         accepted = [spot for spot in ranked[:_FINALISTS] if self._accepts(spot, masks[spot])]
         if not accepted:
-            return self._only_one(ranked)
+            return self._only_one(ranked) or self._in_the_same_slot(list(masks))
         best = accepted[0]
         close = [spot for spot in accepted if weights[spot] > weights[best] - _CLEAR_LEAD]
         if not self._form.every and self._is_a_toss_up(close, masks[best]):
@@ -138,6 +149,27 @@ class Labeller:
         is_shortcut = 0 < len(way) < len(usual) and same_kind(way[0], usual[0])
         is_known = all(any(same_kind(node, other) for other in usual) for node in way)
         return own if is_shortcut and is_known else []
+
+    def _in_the_same_slot(self, candidates: list[Spot]) -> list[Spot]:
+        """In a record built just like an example, the node in its place, whatever its words are."""
+        names = {c: strength for c, strength in self.pattern.conditions.items() if strength > 2}
+        return [
+            spot
+            for spot in (candidates if self._slots else ())
+            if _slot(spot) in self._slots
+            and self.pattern.values(spot)
+            and spot.held(names) == names
+        ][:1]
+
+    @lazy
+    def _slots(self) -> set[tuple[object, ...]]:
+        """Those of the examples, unless one that lacks the field has something there."""
+        model = self.pattern.members[0].spot
+        if self._form.every or model.side != "inside" or not model.sample.scope.root.parent:
+            return set()
+        passed_over = {_slot(spot)[:1] for spot in self._rivals.spots if not spot.sample.values}
+        slots = (_slot(member.spot) for member in self.pattern.members)
+        return {slot for slot in slots if slot[:1] not in passed_over}
 
     def _confidence(self, spot: Spot) -> float:
         evidence = self._evidence

@@ -36,6 +36,8 @@ def lead_before(first: Node) -> Node | None:
 
 
 def _row_beside(node: Node, direction: int) -> list[Node]:
+    if node.tag == "tr" and not kinds(node):
+        return []  # the rows of any two tables are alike
     between = ""
     for near in _nodes_beside(node, direction):
         if is_built_like(near, node):

@@ -9,6 +9,7 @@ from logosdb.wrappers.default.record_nodes import Located
 from logosdb.wrappers.default.samples import Sample
 from logosdb.wrappers.examples import Example, field_names, is_many_valued
 from logosdb.wrappers.matcher import Scope
+from logosdb.wrappers.nodes import Node
 from logosdb.wrappers.occurrences import PageIndex
 from logosdb.wrappers.pages import Page
 from logosdb.wrappers.peers import spread_out
@@ -134,8 +135,12 @@ def learn_lists(
     rules = _field_rules(fields, samples)
     readers = [FieldReader(field) for field in rules if field.name not in located.shared_fields]
     usual = sum(f.is_in_every_example and f.name not in located.shared_fields for f in fields)
-    record = lists.rules(lambda node: sum(bool(r.selected(Scope(node))) for r in readers), usual)
-    return RecordRule(rules=record), rules, scopes
+
+    def fields_in(node: Node) -> list[Node]:
+        each = (reader.selected(Scope(node)) for reader in readers)
+        return [selected[0][0] for selected in each if selected]
+
+    return lists.rule(fields_in, usual), rules, scopes
 
 
 def _place(fields: Sequence[FieldLearner], groups: Iterable[list[Sample]]) -> list[Sample]:

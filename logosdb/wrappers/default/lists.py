@@ -23,12 +23,15 @@ from logosdb.wrappers.matcher import Matcher, Scope
 from logosdb.wrappers.nodes import TEXT, Node
 from logosdb.wrappers.pages import Page
 from logosdb.wrappers.peers import numberless, spread_out
-from logosdb_schema.wrapper_rules import Condition, Reading, Rule
+from logosdb_schema.wrapper_rules import MAX_LEVEL, Condition, Reading, RecordRule, Rule
 
 _NEAR_LEVELS = 3
 _MOST_PER_PAGE = 150
 _MOST_DENIED = 20
 _MOST_INSIDE = 15
+_MOST_WAYS = 4
+
+_Fields = Callable[[Node], list[Node]]
 
 
 class ListLearner:
@@ -89,37 +92,45 @@ class ListLearner:
         self._peers[page] = []
         self._has_rejected = True
 
-    def rules(self, fields_in: Callable[[Node], int], usual: int) -> tuple[Rule, ...]:
-        """`fields_in` counts the fields found in a node, and `usual` those that all examples have.
+    def rule(self, fields_in: _Fields, usual: int) -> RecordRule:
+        """`fields_in` finds the fields in a node, and `usual` counts those that all examples have.
 
         To select a node with none does no harm. One with few, and no class to vouch for it, is
         no record.
         """
+        if not self._spread:
+            for page, found in self._peers.items():
+                self._peers[page] = _without_repeats(found, self._records, fields_in)
         groups: dict[str, list[Spot]] = {}
         peers = {node for found in self._peers.values() for node in found}
         for page, found in self._peers.items():
             for node in spread_out(found, _MOST_PER_PAGE):
                 least = 1 if self._kinds and self._kinds <= kinds(node) else max(usual / 2, 1)
-                if node in self._records or self._spread or fields_in(node) >= least:
+                if node in self._records or self._spread or len(fields_in(node)) >= least:
                     groups.setdefault(node.tag, []).append(_spot(page, node))
                 else:
                     peers.remove(node)
 
         def is_stray(node: Node) -> bool:
-            return node not in peers and (self._spread or fields_in(node) > 0)
+            return node not in peers and (self._spread or bool(fields_in(node)))
 
-        rules = []
+        rules: list[Rule] = []
+        strays: set[Node] = set()
         for group in groups.values():
-            rule, is_right = self._rule(group, is_stray)
-            places = [] if is_right else self._by_place(group)
-            parts = [self._rule(place, is_stray) for place in places] if places[1:] else []
-            rules += [part for part, _ in parts] if parts else [rule]
-        return tuple(dict.fromkeys(rules))
+            found = [self._rule(group, is_stray)]
+            places = self._by_place(group) if found[0][1] else []
+            parts = [self._rule(place, is_stray) for place in places] if places[1:] else found
+            best = min(found, parts, key=lambda pairs: sum(len(left) for _, left in pairs))
+            rules += [rule for rule, _ in best]
+            strays.update(*(left for _, left in best))
+        ways = _ways_to_fields(peers, strays, fields_in) if strays and not self._spread else ()
+        return RecordRule(rules=tuple(dict.fromkeys(rules)), landmarks=ways, needed=int(bool(ways)))
 
     def _by_place(self, group: list[Spot]) -> list[list[Spot]]:
         places: dict[Node, list[Spot]] = {}
         for spot in group:
-            model = max(self._models, key=lambda model: _closeness(spot.node, model))
+            node = spot.node
+            model = max(self._models, key=lambda m: (same_kind(node, m), _closeness(node, m)))
             places.setdefault(model, []).append(spot)
         return list(places.values())
 
@@ -146,13 +157,16 @@ class ListLearner:
         return (alike >= 0.7 and len(own) >= 3) or (has_tags and not self._spread)
 
     def _is_other_row(self, node: Node) -> bool:
-        """A table's row with few cells, or its first, with no digit where each example has one."""
+        """A table's row with few cells; or its first, if that is bold or lacks digits, unlike theirs."""
         if node.tag != "tr":
             return False
         if 2 * _cells(node) <= min(map(_cells, self._records)):
             return True
-        numbered = all(r.previous and any(map(str.isdigit, r.text)) for r in self._records)
-        return numbered and not node.previous and not any(map(str.isdigit, node.text))
+        if node.previous or not all(record.previous for record in self._records):
+            return False
+        numbered = all(any(map(str.isdigit, record.text)) for record in self._records)
+        is_bold = _is_bold(node) and not any(map(_is_bold, self._records))
+        return is_bold or (numbered and not any(map(str.isdigit, node.text)))
 
     def _begins_a_run(self, node: Node, alike: float) -> bool:
         """A record's other siblings may have the same tag as the first, as in pairs of rows."""
@@ -163,8 +177,8 @@ class ListLearner:
         ]
         return all(alike > overlap(shape(node), shape(follower)) for follower in followers)
 
-    def _rule(self, group: list[Spot], is_stray: Callable[[Node], bool]) -> tuple[Rule, bool]:
-        """With whether it leaves out all strays."""
+    def _rule(self, group: list[Spot], is_stray: Callable[[Node], bool]) -> tuple[Rule, list[Node]]:
+        """With the strays that it cannot leave out."""
         conditions = self._shared(group)
         form = Form(group[0].target, "inside", Reading(), every=True, visible=self._visible)
         essential = _essential(conditions)
@@ -179,9 +193,10 @@ class ListLearner:
             conditions |= _denials(stray, group)
         evidence = Evidence(conditions)
         kept = evidence.mask_of(essential)
-        masks = {evidence.mask(stray) for stray in strays}
-        chosen = evidence.fewest(kept, masks)
-        return form.rule(evidence.description(chosen)), evidence.all not in masks
+        masks = {stray.node: evidence.mask(stray) for stray in strays}
+        chosen = evidence.fewest(kept, set(masks.values()))
+        left = [node for node, mask in masks.items() if mask == evidence.all]
+        return form.rule(evidence.description(chosen)), left
 
     def _shared(self, group: list[Spot]) -> Description:
         examples = [spot for spot in group if spot.node in self._records] or group[:1]
@@ -205,16 +220,72 @@ class ListLearner:
         )
 
 
+def _ways_to_fields(peers: set[Node], strays: set[Node], fields_in: _Fields) -> tuple[Rule, ...]:
+    """The tags from a record down to its first field. A box around records has a longer way."""
+
+    def way(record: Node) -> tuple[str, ...]:
+        line = next(iter(fields_in(record)), record).line
+        return tuple(n.tag for n in line[: line.index(record)] if n.tag != TEXT)
+
+    ways = sorted(set(map(way, peers)))
+    if len(ways) > _MOST_WAYS or not all(0 < len(tags) < MAX_LEVEL for tags in ways):
+        return ()
+    rules = tuple(
+        Form("element", "inside", Reading()).rule(
+            [
+                *(Condition(n, "tag", tag) for n, tag in enumerate(tags)),
+                Condition(len(tags), "record"),
+            ]
+        )
+        for tags in ways
+    )
+    matchers = [Matcher(rule, blank=True) for rule in rules]
+    helps = any(not any(m.first(Scope(stray)) for m in matchers) for stray in strays)
+    return rules if helps else ()
+
+
 def _without_boxes(peers: list[Node], given: list[Node]) -> list[Node]:
-    """Of two that are one inside the other and say the same, one is the record."""
+    """Of two that are one inside the other, one is the record. A reply may lie within its post."""
     known = set(peers)
-    twins = [(n, box) for n in peers for box in n.line[1:4] if box in known and box.text == n.text]
+    twins = [
+        (node, box)
+        for node in peers
+        for box in node.line[1:4]
+        if box in known and (box.text == node.text or not same_kind(box, node))
+    ]
     dropped = {node if box in given else box for node, box in twins} - set(given)
     return [node for node in peers if node not in dropped]
 
 
+def _without_repeats(peers: list[Node], given: Sequence[Node], fields_in: _Fields) -> list[Node]:
+    """Without a box that shows a few of the list's records again, such as the top results."""
+
+    def texts_in(node: Node) -> tuple[str, ...]:
+        return tuple(field.text for field in fields_in(node))
+
+    boxes: dict[Node | None, list[Node]] = {}
+    for node in peers:
+        boxes.setdefault(node.parent, []).append(node)
+    longest = max(boxes.values(), key=len, default=[])
+    texts = {texts_in(node) for node in longest} if len(boxes) > 1 else set()
+    repeats = {
+        parent
+        for parent, box in boxes.items()
+        if 2 * len(box) < len(longest)
+        and not any(node in given for node in box)
+        and all(len(own := texts_in(node)) > 1 and own in texts for node in box)
+    }
+    return [node for node in peers if node.parent not in repeats]
+
+
 def _says_the_same(one: Node, other: Node) -> bool:
     return bool(other.text) and (one.text in other.text or other.text in one.text)
+
+
+def _is_bold(row: Node) -> bool:
+    texts = (text for text in row.by_tag.get(TEXT, ()) if text.text.strip())
+    ways = (text.line[1 : text.depth - row.depth] for text in texts)
+    return all(any(above.tag in ("b", "strong", "th") for above in way) for way in ways)
 
 
 def _cells(row: Node) -> int:

@@ -103,7 +103,22 @@ def _enclosures(guesses: list[Guess]) -> list[Node]:
                 break
             if len(node.line) == len(highest.line) and path_likeness(node, highest) > 0.7:
                 records[number] = node
+        if len(guess.nodes) < len(guesses[0].nodes) and records[number].tag != records[0].tag:
+            records[number] = _as_high(guess, guesses[0], records[0], others) or records[number]
     return _lifted(records)
+
+
+def _as_high(guess: Guess, model: Guess, record: Node, others: list[Node]) -> Node | None:
+    """The node that stands above the guess's anchor as the model's record does above its own."""
+    if not (own := model.nodes.get(guess.key)) or not record.holds(own):
+        return None
+    height = own.depth - record.depth
+    if height >= guess.anchor.depth or not all(
+        map(same_kind, own.line[:height], guess.anchor.line)
+    ):
+        return None
+    node = guess.anchor.line[height]
+    return node if node.holds(guess.core) and not any(map(node.holds, others)) else None
 
 
 def _in_other_containers(guesses: list[Guess], records: list[Node]) -> list[Node]:
@@ -111,22 +126,24 @@ def _in_other_containers(guesses: list[Guess], records: list[Node]) -> list[Node
 
     A record that is alone in its box would be taken for the box, which repeats.
     """
-    fullest = [
-        r
-        for g, r in zip(guesses, records, strict=True)
-        if g.nodes.keys() >= guesses[0].nodes.keys()
-    ]
+    pairs = list(zip(guesses, records, strict=True))
+    fullest = [record for guess, record in pairs if guess.nodes.keys() >= guesses[0].nodes.keys()]
     for model in sorted(fullest, key=lambda node: len(node.text)):
-        found = [
-            next((node for node in guess.core.line if is_built_like(node, model)), record)
-            for guess, record in zip(guesses, records, strict=True)
-        ]
-        is_each = all(is_built_like(node, model) for node in found) and len(set(found)) == len(
-            found
-        )
-        if is_each and any(path_likeness(node, model) < _SAME_PLACE for node in found):
-            return found
+        found = [_like(model, guess, _others(guess, guesses)) for guess in guesses]
+        alike = list(dict.fromkeys(filter(None, found)))
+        is_apart = any(path_likeness(node, model) < _SAME_PLACE for node in [*alike, *fullest])
+        if len(alike) == len(found) and is_apart:
+            return alike
     return []
+
+
+def _like(model: Node, guess: Guess, others: list[Node]) -> Node | None:
+    for node in guess.core.line:
+        if any(map(node.holds, others)):
+            break
+        if is_built_like(node, model) or node.tag == model.tag == "tr":
+            return node
+    return None
 
 
 def _lifted(nodes: list[Node]) -> list[Node]:

@@ -56,6 +56,8 @@ def _values_in(spot: Spot, rigid: set[str], expected: set[_Kind], many: bool) ->
         return None
     if fitting := [text for text in texts if spelling_of(plain_text(text)) in rigid]:
         return fitting if many or len(fitting) == 1 else []
+    if node.tag == "td" and node.parent is spot.sample.scope.root and not many:
+        return None  # all of a cell belongs to its column
     own = [text for text in texts if text.parent is node]
     added = [child for child in node.children if child.tag != TEXT and _kind(child) not in expected]
     if many and len(own) > 1 and any(child.tag == "br" for child in added):
