@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from logosdb.errors import WrapperError, warn
 from logosdb.operations.context import Context, Names, listed
@@ -12,6 +13,7 @@ from logosdb.store.additions.transfer import keeping_additions
 from logosdb.store.engine import Run
 from logosdb.store.graph import wrappers as stored
 from logosdb.store.graph.analyses import EXTRACT, delete_analyses, write_page_analysis
+from logosdb.store.graph.links import pages_in_menus
 from logosdb.store.graph.pages import PageFinder, StoredPage, read_sources
 from logosdb.store.graph.record_history import renew_last_stored
 from logosdb.store.graph.sites import as_text
@@ -23,10 +25,20 @@ from logosdb.wrappers.extraction import Extraction, extract_rows, new_tally, rep
 from logosdb.wrappers.pages import Page
 from logosdb.wrappers.paper.learner import Bounds
 from logosdb.wrappers.peers import likely_peers, spread_out
-from logosdb.wrappers.tally import Tally
+from logosdb.wrappers.runner import runner_for
+from logosdb.wrappers.site_parts import SiteParts, example_paths, pages_left_out
+from logosdb.wrappers.tally import SUGGESTIONS, Tally
+from logosdb.wrappers.traits import Traits
 from logosdb.wrappers.wrapper import Wrapper, wrapper_from_json, wrapper_row
 from logosdb_schema.wrapper_format import Definition
-from logosdb_schema.wrappers import Method, Record, RecordRow, WrapperRow, property_names
+from logosdb_schema.wrappers import (
+    Method,
+    Record,
+    RecordRow,
+    Suggestion,
+    WrapperRow,
+    property_names,
+)
 
 Examples = Iterable[Mapping[str, object]] | str | os.PathLike[str]
 
@@ -68,9 +80,17 @@ def learn(
             name, site, placed, pages, unlabelled, many=many, paper=paper, types=types
         )
         language = next(filter(None, (page.language for page in pages.values())), "")
-        tried = list({*spread_out(finder.pages, survey), *own, *others})
-        definition = _with_notations(context, finder, definition, tried, language)
-        return _with_report(context, finder, definition, own, survey)
+        chosen = {*spread_out(finder.pages, survey), *own}
+        tried = sorted({*chosen, *others}, key=lambda page: page.path)
+        trial = _trial(context, finder, _untyped(definition), tried)
+        verdict = _site_parts(context, finder, trial.definition).judge(
+            finder.named(trial.tally.matched if paper is None else ())
+        )
+        definition = definition.model_copy(update={"left_out": tuple(verdict.left_out)})
+        definition = _with_notations(context, finder, definition, trial, language)
+        if definition != trial.definition or len(chosen) < len(tried):
+            trial = _trial(context, finder, definition, [p for p in tried if p in chosen])
+        return _with_report(trial, own, verdict.in_doubt)
 
     if not store:
         return context.read(site, learned)
@@ -81,59 +101,69 @@ def learn(
     return wrapper
 
 
+class _Trial(NamedTuple):
+    """A run of a wrapper while it is learned."""
+
+    definition: Definition
+    rows: list[RecordRow]
+    tally: Tally
+
+
+def _trial(
+    context: Context, finder: PageFinder, definition: Definition, pages: Sequence[StoredPage]
+) -> _Trial:
+    tally = new_tally(definition, is_baseline=True)
+    return _Trial(definition, list(records(context, finder, definition, pages, tally)), tally)
+
+
+def _untyped(definition: Definition) -> Definition:
+    fields = tuple(field.model_copy(update={"conversion": None}) for field in definition.fields)
+    return definition.model_copy(update={"fields": fields})
+
+
+def _site_parts(context: Context, finder: PageFinder, definition: Definition) -> SiteParts:
+    runner = runner_for(definition)
+
+    def traits(pages: Sequence[StoredPage]) -> Traits:
+        return Traits((page, runner.records(page)) for _, page in _parsed(context, pages))
+
+    return SiteParts(definition, finder, traits, lambda pages: pages_in_menus(context.run, pages))
+
+
 def _with_notations(
-    context: Context,
-    finder: PageFinder,
-    definition: Definition,
-    pages: Sequence[StoredPage],
-    language: str,
+    context: Context, finder: PageFinder, definition: Definition, trial: _Trial, language: str
 ) -> Definition:
-    """Settled from the values on these pages, or where they leave a doubt, on all."""
+    """Settled from the texts that the trial found, or where they leave a doubt, from all pages'."""
     from logosdb.wrappers.notations import AmbiguityError, with_notations
 
     if not any(field.conversion for field in definition.fields):
         return definition
-    fields = tuple(field.model_copy(update={"conversion": None}) for field in definition.fields)
-    untyped = definition.model_copy(update={"fields": fields})
-    pages = sorted(pages, key=lambda page: page.path)
+    left_out = {page.url for page in pages_left_out(definition, finder)}
     try:
-        rows = list(records(context, finder, untyped, pages, new_tally(untyped)))
+        rows = [row for row in trial.rows if row["page"] not in left_out]
         return with_notations(definition, rows, language)
     except AmbiguityError:
-        if len(pages) == len(finder.pages):
+        if len(trial.tally.matched) + len(trial.tally.unmatched) == len(finder.pages):
             raise
-    return _with_notations(context, finder, definition, finder.pages, language)
+    rows = _trial(context, finder, _untyped(definition), finder.pages).rows
+    return with_notations(definition, rows, language)
 
 
-def _with_report(
-    context: Context,
-    finder: PageFinder,
-    definition: Definition,
-    labelled: list[StoredPage],
-    survey: int,
-) -> Wrapper:
+def _with_report(trial: _Trial, labelled: list[StoredPage], doubts: list[Suggestion]) -> Wrapper:
     """The wrapper with what it finds on the site now, for the user and for later checks."""
-    chosen = {*spread_out(finder.pages, survey), *labelled}
-    tally = new_tally(definition, is_baseline=True)
-    pages = [page for page in finder.pages if page in chosen]
-    rows = list(records(context, finder, definition, pages, tally))
-    for path in sorted(_foreign_pages(definition).intersection(tally.matched)):
+    definition, rows, tally = trial
+    for path in sorted(example_paths(definition)[1].intersection(tally.matched)):
         warn(
             f"The page {path} is given as one of another template, but the rules cannot tell"
             " it from the others. Name the pages to extract, or leave out its records."
         )
     wrapper = Wrapper(definition.model_copy(update={"baseline": tally.baseline()}))
-    wrapper.report = report_on(wrapper.definition, tally)
+    wrapper.report = report = report_on(wrapper.definition, tally)
     urls = {page.url for page in labelled}
     unseen = [row for row in rows if row["page"] not in urls]
-    wrapper.report["preview"] = spread_out(unseen or rows, _PREVIEW)
+    report["preview"] = spread_out(unseen or rows, _PREVIEW)
+    report["label_next"] = [*doubts[:1], *report["label_next"]][:SUGGESTIONS]
     return wrapper
-
-
-def _foreign_pages(definition: Definition) -> set[str]:
-    """The example pages that have no value at all."""
-    rows = [(str(row["page"]), sum(map(bool, row.values())) > 1) for row in definition.examples]
-    return {page for page, _ in rows} - {page for page, is_filled in rows if is_filled}
 
 
 def extract(
@@ -184,7 +214,9 @@ def records(
     pages: Sequence[StoredPage],
     tally: Tally,
 ) -> Iterator[RecordRow]:
-    return extract_rows(definition, finder.site.name, _parsed(context, pages, "Extracting"), tally)
+    left_out = {page.path for page in pages_left_out(definition, finder)}
+    parsed = _parsed(context, pages, "Extracting")
+    return extract_rows(definition, finder.site.name, parsed, tally, left_out)
 
 
 def write_records(

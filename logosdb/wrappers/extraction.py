@@ -1,6 +1,6 @@
 """A run of a wrapper over pages."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from typing import Self
 
 from logosdb.wrappers.conversions import converted
@@ -38,12 +38,19 @@ def new_tally(definition: Definition, *, is_baseline: bool = False) -> Tally:
 
 
 def extract_rows(
-    definition: Definition, site: str, pages: Iterable[tuple[str, Page]], tally: Tally
+    definition: Definition,
+    site: str,
+    pages: Iterable[tuple[str, Page]],
+    tally: Tally,
+    left_out: Container[str] = (),
 ) -> Iterator[RecordRow]:
     """The records of pages, which come with their paths. Each is released when it has been read."""
     runner = runner_for(definition)
     conversions = {field.name: field.conversion for field in definition.fields if field.conversion}
     for path, page in pages:
+        if path in left_out:
+            tally.add_unmatched(path, [])
+            continue
         records = runner.records(page)
         if records:
             tally.add(path, records)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from logosdb.wrappers.site_parts import in_words
 from logosdb_schema.wrapper_format import Definition
 
 SPANS = (
@@ -14,6 +15,11 @@ def xpath_gaps(definition: Definition) -> Iterator[str]:
     """Beyond the steps that are listed for each field."""
     if definition.baseline.pages_with_spans:
         yield SPANS
+    if definition.left_out:
+        yield (
+            "The export does not know which page it is given. Unlike `extract`, it gives records"
+            f" on {in_words(definition.left_out)}."
+        )
 
 
 def xslt_gaps(definition: Definition) -> Iterator[str]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from logosdb.wrappers.conditions import MEANINGS
 from logosdb.wrappers.json_paths import written
 from logosdb.wrappers.paper.xpath import path_to_xpath
+from logosdb.wrappers.site_parts import in_words
 from logosdb_schema.wrapper_format import Definition
 from logosdb_schema.wrapper_rules import Condition, Conversion, Edge, FieldRules, Reading, Rule
 
@@ -19,6 +20,8 @@ _SIDES = {
 
 def explain(definition: Definition) -> Iterator[str]:
     rows = [("record", line) for line in _record_lines(definition)]
+    if definition.left_out:
+        rows.append(("", f"but not on {in_words(definition.left_out)}"))
     for field in definition.fields:
         rows += [("" if n else field.name, line) for n, line in enumerate(_field_lines(field))]
     width = max(len(name) for name, _ in rows)

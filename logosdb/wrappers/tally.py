@@ -14,7 +14,7 @@ from logosdb_schema.wrappers import Suggestion, Unconverted
 
 _REMEMBERED_PAGES = 100
 _MOST_DISTINCT = 100
-_SUGGESTIONS = 3
+SUGGESTIONS = 3
 _SHOWN = 200
 _NUMBER = re.compile(r"\d+(?:[.,:/-]\d+| \d{3}\b(?![.,]\d{3}))*")
 
@@ -41,7 +41,7 @@ class Tally:
     def add(self, path: str, records: Sequence[Found]) -> None:
         self.matched[path] = len(records)
         for name, node in records[0].nodes.items():
-            self._headings[name][_column_heading(node)] += 1
+            self._headings[name][column_heading(node)] += 1
         self.records += len(records)
         lacking = []
         for name in self.fields:
@@ -100,7 +100,7 @@ class Tally:
             Suggestion(
                 page=paths[0], reason=why + f" (and {len(paths) - 1:,} more)" * (len(paths) > 1)
             )
-            for why, paths in sorted(doubts, key=lambda doubt: -len(doubt[1]))[:_SUGGESTIONS]
+            for why, paths in sorted(doubts, key=lambda doubt: -len(doubt[1]))[:SUGGESTIONS]
         ]
 
     def _count(self, name: str, filled: Sequence[Found]) -> None:
@@ -126,7 +126,7 @@ class Tally:
         self._doubts.setdefault(why, []).append(path)
 
 
-def _column_heading(node: Node) -> str | None:
+def column_heading(node: Node) -> str | None:
     """The `th` above the node's cell, in a table whose first row is all headings."""
     cell = next((above for above in node.line if above.tag == "td"), None)
     if cell is None or len(cell.line) < 4:

@@ -1,6 +1,6 @@
 """A wrapper as JSON: what the database stores, and what `wrappers --as json` prints."""
 
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -41,6 +41,13 @@ class Baseline(Part):
     """For some of the pages that matched."""
 
 
+class SitePart(Part):
+    """The pages whose paths begin with `path`; that page and those below it; or that page."""
+
+    kind: Literal["folder", "subtree", "page"]
+    path: str
+
+
 class Definition(Part):
     logosdb_wrapper: int
     """The version of this format."""
@@ -50,6 +57,8 @@ class Definition(Part):
     site: str
     record: RecordRule = RecordRule()
     fields: tuple[FieldRules, ...] = Field(min_length=1)
+    left_out: tuple[SitePart, ...] = ()
+    """Parts of the site with the same markup, and records of another kind."""
     examples: tuple[dict[str, ExampleValue], ...] = ()
     baseline: Baseline = Baseline()
 

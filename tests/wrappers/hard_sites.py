@@ -319,9 +319,7 @@ def _leads():
             key = f"a_first_record_{name}_from_{'_'.join(map(str, given))}"
             SITES[key] = lambda b=boxes, g=given, o=options: with_a_lead(*b, g, **o)
     for given in ((0, 1, 2), (0, 1)):
-        SITES[f"a_first_record_with_other_tags_from_{len(given)}"] = lambda g=given: (
-            with_a_lead("{}", "<ul>{}</ul>", g, "li") and _unlike_lead(g)
-        )
+        SITES[f"a_first_record_with_other_tags_from_{len(given)}"] = lambda g=given: _unlike_lead(g)
 
 
 def _unlike_lead(given):
@@ -346,6 +344,59 @@ def a_first_record_that_is_shown_twice():
 @site
 def a_first_record_within_a_box_of_the_same_class():
     return with_a_lead('<div class="item">{}</div>', "{}", (0, 1, 2))
+
+
+@site
+def three_examples_that_fill_their_box():
+    def make(n):
+        return item(n), {"title": TITLES[n], "price": PRICES[n]}
+
+    def join(items):
+        return (
+            f"<div class=top>{''.join(items[:3])}</div><h2>More</h2><div>{''.join(items[3:])}</div>"
+        )
+
+    return listing(make, join=join)
+
+
+@site
+def a_sponsored_record_before_the_list_and_related_ones_after_it():
+    def make(n):
+        return item(n), {"title": TITLES[n], "price": PRICES[n]}
+
+    like = (item(11) + item(10)).replace("$", "$1")
+    around = f"<div class=sponsored>{item(9)}</div><div class=rest>{{}}</div><h2>Related</h2><div>{like}</div>"
+    return listing(make, around)
+
+
+# Rows
+
+
+@site
+def a_header_row_of_bold_cells():
+    def make(n):
+        return f"<tr><td>{TITLES[n]}<td>{AUTHORS[n]}", {"title": TITLES[n], "by": AUTHORS[n]}
+
+    return listing(make, "<table><tr><td><b>Title</b><td><b>Author</b>{}</table>")
+
+
+@site
+def a_cell_in_other_words_than_the_examples():
+    def make(n):
+        age = {4: "1 day ago", 8: "yesterday"}.get(n, f"{n + 2} days ago")
+        cells = f"<td class=title>{TITLES[n]}<td class=num>{n + 30}<td>{age}<td>{AUTHORS[n]}"
+        return f"<tr>{cells}", {"title": TITLES[n], "age": age}
+
+    return listing(make, "<table>{}</table>")
+
+
+@site
+def a_title_that_holds_the_sign_at_which_it_ends():
+    def make(n):
+        title = TITLES[n] + " - A Novel" * (n % 4 == 3)
+        return f"<div class=book><h1>{title} - Oak Books</h1><i>{n}</i></div>", {"title": title}
+
+    return detail(make)
 
 
 # Values over child tags that vary

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from logosdb.dom.encodings import decode, encoding_of
 from logosdb.dom.tree import Source
+from logosdb.errors import LogosWarning
 from logosdb.wrappers.conditions import MEANINGS
 from logosdb.wrappers.default.descriptions import describe
 from logosdb.wrappers.examples import examples_from
@@ -18,8 +19,8 @@ from logosdb.wrappers.pages import Page
 from logosdb.wrappers.wrapper import Wrapper, wrapper_from_json
 from logosdb_schema import wrapper_rules
 from logosdb_schema.wrapper_format import Definition
-from logosdb_schema.wrapper_rules import Condition, FieldRules, Reading, RecordRule, Rule
-from tests.wrappers import detail_sites, list_sites, random_pages
+from logosdb_schema.wrapper_rules import Condition, Edge, FieldRules, Reading, RecordRule, Rule
+from tests.wrappers import detail_sites, hard_sites, list_sites, random_pages
 from tests.wrappers.comparison import (
     lxml_selection,
     own_records,
@@ -69,6 +70,23 @@ def test_learned_wrappers_say_the_same_in_every_form(name, browser_page):
     assert given_by_xslt == len(site.records)
 
 
+@pytest.mark.parametrize("name", hard_sites.SITES)
+@pytest.mark.long
+def test_a_stylesheet_gives_the_records_or_says_what_it_cannot(name):
+    site = hard_sites.SITES[name]()
+    wrapper = wrapper_from_json(learned(site.pages, site.examples, many=site.many).to_json(), "it")
+    if name in hard_sites.BEYOND_XSLT:
+        with pytest.warns(LogosWarning, match="cannot parse JSON|rowspan") as told:
+            stylesheet = wrapper.to_xslt()
+        assert f"<!-- {told[0].message}"[:40] in stylesheet
+        return
+    stylesheet, xpaths = wrapper.to_xslt(), wrapper.to_xpath()
+    for path, html in site.pages.items():
+        page = page_of(path, html)
+        assert xslt_records(stylesheet, page.xhtml()) == own_records(wrapper, page)
+        assert lxml_selection(xpaths, parsed(page.xhtml())) == own_selection(wrapper, page)
+
+
 @pytest.mark.long
 def test_real_pages_give_the_same_in_every_form(shared, browser_page):
     folders = sorted(path.parent for path in (shared / "data/wrappers").glob("*/*/examples.jsonl"))
@@ -105,6 +123,9 @@ _READINGS = [
     Reading(visible=True),
     Reading(attribute="src", lazy=("data-src",), absolute=True),
     Reading(without=("b",)),
+    Reading(since=(Edge(tag="b"),), until=(Edge(tag="span", last=True), Edge(tag="a"))),
+    Reading(since=(Edge(tag="b", label="Price", last=True),), until=(Edge(tag="b", colon=True),)),
+    Reading(line=1, until=(Edge(tag="span", class_name="a"),)),
     Reading(after=(":",), before="2"),
     Reading(after_last=" "),
     Reading(before_last=" "),

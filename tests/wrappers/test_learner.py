@@ -1,9 +1,9 @@
 import pytest
 
-from tests.wrappers import detail_sites, list_sites
+from tests.wrappers import detail_sites, hard_sites, list_sites
 from tests.wrappers.scenario import extracted
 
-SITES = detail_sites.SITES | list_sites.SITES
+SITES = detail_sites.SITES | list_sites.SITES | hard_sites.SITES
 
 
 @pytest.mark.parametrize("name", SITES)

@@ -108,6 +108,16 @@ def count_links(
         yield from counts.values()
 
 
+def pages_in_menus(run: Run, pages: Iterable[StoredPage]) -> set[StoredPage]:
+    """Those to which a link in the site's navigation, header or footer leads."""
+    by_id = {page.id: page for page in pages}
+    query = _FROM_PAGES + (
+        "MATCH (p)<-[l:LINKS_TO]-(:LogosPage) WHERE l.region IN ['navigation', 'header', 'footer']"
+        " RETURN DISTINCT id"
+    )
+    return {by_id[row["id"]] for ids in batches(list(by_id), PAGES) for row in run(query, ids=ids)}
+
+
 def lacks_regions(run: Run, site_id: int) -> bool:
     return bool(
         run(

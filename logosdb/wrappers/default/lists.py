@@ -69,7 +69,7 @@ class ListLearner:
         return self._peers[page]
 
     def _continued(self, peers: list[Node], given: list[Node]) -> list[Node]:
-        """With a lead before them; and with the rest of the list, if the examples fill their box."""
+        """With a lead before them, and the rest of the list if the examples fill their box."""
         lead = lead_before(peers[0])
         is_shown_twice = lead and any(_says_the_same(lead, peer) for peer in peers)
         before = [lead] if lead and not is_shown_twice and self._is_alike(lead) else []
@@ -157,7 +157,7 @@ class ListLearner:
         return (alike >= 0.7 and len(own) >= 3) or (has_tags and not self._spread)
 
     def _is_other_row(self, node: Node) -> bool:
-        """A table's row with few cells; or its first, if that is bold or lacks digits, unlike theirs."""
+        """A row with few cells; or the first, if unlike the examples it is bold or has no digit."""
         if node.tag != "tr":
             return False
         if 2 * _cells(node) <= min(map(_cells, self._records)):
