@@ -25,6 +25,13 @@ def address_attribute(attributes: Mapping[str, str], lazy: Sequence[str]) -> str
     return None
 
 
+def stand_ins(attributes: Mapping[str, str]) -> list[str]:
+    """The unusual attributes that hold the image, where no usual one does."""
+    if address_attribute(attributes, LAZY_ATTRIBUTES) in LAZY_ATTRIBUTES:
+        return []
+    return [name for name in attributes if lazy_attributes(attributes, name) == (name,)][:1]
+
+
 def lazy_attributes(attributes: Mapping[str, str], name: str) -> tuple[str, ...]:
     """Those to read before `src`, if an example is this attribute. Empty: it is not the image."""
     if address_attribute(attributes, LAZY_ATTRIBUTES) == name:

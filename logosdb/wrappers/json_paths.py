@@ -13,7 +13,7 @@ from logosdb.dom.embedded_json import Number, parse_json
 from logosdb.wrappers.nodes import Node
 from logosdb_schema.wrapper_rules import JsonPath, JsonStep
 
-_ASSIGNMENT = r"""["']?\]?\s*=\s*(?=[{\[])"""
+_ASSIGNMENT = r"""["']?\]?\s*[=(]\s*(?=[{\[])"""
 _VARIABLE = re.compile(rf"(?<![\w$])([A-Za-z_$][\w$]{{0,60}}+){_ASSIGNMENT}")
 _MOST_VARIABLES = 50
 _NAME_KEYS = ("propertyID", "name", "key", "label", "property", "@type", "type", "code", "id")
@@ -40,7 +40,7 @@ def data_of(node: Node, attribute: str | None, variable: str | None) -> Any:
 
 
 def variables(script: Node) -> list[str]:
-    """The names to which a script assigns what may be JSON, as in `window.state = {...}`."""
+    """The names to which a script assigns or passes what may be JSON: `a = {...}`, `f({...})`."""
     return list(dict.fromkeys(_VARIABLE.findall(script.raw_text)))[:_MOST_VARIABLES]
 
 

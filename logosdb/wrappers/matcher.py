@@ -102,10 +102,7 @@ class Matcher:
         # No level may reach above the part, and only an anchored rule's top is the origin.
         least = part.depth + self._height + (part is origin and not self._anchored)
         reading, visible = self.rule.reading, self.rule.visible
-        tag = self._tag
         for node in self._candidates(part):
-            if (node.tag != tag) if tag else (node.tag == TEXT):
-                continue
             if node.depth < least or (self._anchored and node.depth != least):
                 continue
             for level, holds, condition, negated in self._tests:
@@ -125,7 +122,8 @@ class Matcher:
             found = self._search.candidates_in(part)
         if found is None:
             return part.by_tag.get(self._tag, ()) if self._tag else part.elements
-        return found
+        tag = self._tag
+        return (node for node in found if (node.tag == tag if tag else node.tag != TEXT))
 
     @lazy
     def _search(self) -> Search:

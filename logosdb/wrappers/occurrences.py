@@ -28,6 +28,7 @@ _LOOK_ALIKES = str.maketrans(
     "‘’‚′“”„‐‑‒–—−", "''''\"\"\"------", "\u200b\u200c\u200d\u200e\u200f\ufeff\xad"
 )
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+_ADDRESS = re.compile(r"""[^\s()'",][^\s()'"]*(?<!,)""")
 _NO_VALUES = frozenset({"style", "width", "height", "colspan", "rowspan", "tabindex"})
 
 
@@ -169,6 +170,13 @@ class PageIndex:
         """The value in a form that stands on the page, if there is one."""
         return next(filter(self.has, (respelled(value, f) for f in self._forms(value))), None)
 
+    def address(self, url: str) -> str | None:
+        """How an attribute or some JSON spells the URL, as within `srcset` or `url(...)`."""
+        end = url.rstrip("/").rpartition("/")[2]
+        texts = [*(text for _, _, text, _ in self._attributes), *(leaf.text for leaf in self._json)]
+        words = (word for text in texts if end in text for word in _ADDRESS.findall(text))
+        return next((word for word in words if self.page.absolute(word) == url), None)
+
     def has(self, value: str) -> bool:
         return bool(self.whole(value) or self.other(value))
 
@@ -299,7 +307,7 @@ class PageIndex:
             (node, name, text, fold(text))
             for node in self.page.root.elements
             for name, text in node.attributes.items()
-            if text and name not in _NO_VALUES and is_plain_name(name)
+            if text and (name not in _NO_VALUES or "url(" in text) and is_plain_name(name)
         ]
 
 

@@ -8,7 +8,7 @@ from logosdb.dom.link_elements import base_url
 from logosdb.dom.tree_source import source_of
 from logosdb.dom.xhtml import to_xhtml
 from logosdb.urls import resolve
-from logosdb.wrappers.images import LAZY_ATTRIBUTES
+from logosdb.wrappers.images import LAZY_ATTRIBUTES, LAZY_TAGS
 from logosdb.wrappers.nodes import Node, lazy
 from logosdb.wrappers.spans import fill_rows
 
@@ -84,5 +84,6 @@ class Page:
         return {
             ABSOLUTE_PREFIX + name: self.absolute(value)
             for name, value in element.attributes.items()
-            if may_hold_url(name) and not name.startswith(ABSOLUTE_PREFIX)
+            if may_hold_url(name) or (element.tag in LAZY_TAGS and name.startswith("data-"))
+            if not name.startswith(ABSOLUTE_PREFIX)
         }

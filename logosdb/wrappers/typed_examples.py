@@ -13,7 +13,7 @@ from logosdb.wrappers.conversions import NUMBER, amounts, boolean, date_spans, d
 from logosdb.wrappers.examples import Example, field_names
 from logosdb.wrappers.notations import Types, month_languages
 from logosdb.wrappers.occurrences import PageIndex
-from logosdb.wrappers.stated_values import Meaning, Stated, meaning_of, pin_of
+from logosdb.wrappers.stated_values import Meaning, Stated, meaning_of, pin_of, respelled
 from logosdb_schema.wrapper_rules import Conversion, FieldType
 
 _TYPES: dict[type, FieldType] = {Decimal: "number", date: "date", bool: "boolean"}
@@ -31,6 +31,11 @@ def with_types(
     values = [dict(example.values) for example in examples]
     for name in field_names(examples):
         kind = (given.type if (given := declared[name]) else "text") if name in declared else None
+        for number, example in enumerate(examples) if kind in (None, "url") else ():
+            stated = [*example.values.get(name, ())]
+            if (spelled := [_address(value, indexes[example.page]) for value in stated]) != stated:
+                values[number][name] = spelled
+                types.setdefault(name, Conversion(type="url"))
         found = {
             (number, place): (meaning, _spellings(meaning, value, indexes[example.page]))
             for number, example in enumerate(examples)
@@ -53,6 +58,12 @@ def with_types(
                     ' text that does, such as "Yes" or "In stock", and the type boolean.'
                 )
     return [replace(e, values=own) for e, own in zip(examples, values, strict=True)], types
+
+
+def _address(value: str, index: PageIndex) -> str:
+    """A full URL is the typed form of a relative one that is only a part of its attribute."""
+    spelling = index.address(value) if "://" in value and not index.has(value) else None
+    return respelled(value, spelling) if spelling else value
 
 
 def _meaning(value: str, kind: str | None, index: PageIndex) -> Meaning | None:

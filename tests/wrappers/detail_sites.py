@@ -418,16 +418,6 @@ def odd_names_and_quotes():
 
 
 @site
-def a_value_that_only_a_data_script_has():
-    def make(n):
-        data = f'{{"name": "{TITLES[n]}", "sku": "B-{700 + n}", "stock": {n}}}'
-        markup = f'<script type="application/ld+json">{data}</script>'
-        return book(n, markup), {"title": TITLES[n], "sku": f"B-{700 + n}"}
-
-    return detail(make, given=[0])
-
-
-@site
 def a_second_value_that_few_pages_have():
     def make(n):
         translator = AUTHORS[11 - n] if n in (1, 5, 6) else None

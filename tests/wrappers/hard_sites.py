@@ -1,6 +1,7 @@
 """Sites on which the obvious rule gives a wrong value. Each function makes one."""
 
 import json
+from functools import partial
 
 from tests.wrappers.scenario import AUTHORS, BASE, PRICES, TITLES, detail, listing
 
@@ -63,6 +64,28 @@ def json_with_another_key_or_without_the_wanted_one():
         return book(n, script(data), gtin=gtin)
 
     return detail(make)
+
+
+@beyond_xslt
+def json_from_one_example():
+    return detail(lambda n: book(n, script(product(n)), sku=product(n)["sku"]), given=[1])
+
+
+@beyond_xslt
+def a_digit_in_json_that_a_sentence_has_too():
+    def make(n):
+        data = script({"aggregateRating": {"ratingValue": 1 + 2 * n % 5}})
+        return book(n, f"{data}<p>All of item {n + 1} is new.</p>", stars=str(1 + 2 * n % 5))
+
+    return detail(make, given=[0])
+
+
+@beyond_xslt
+def json_that_a_script_passes_on():
+    def make(n):
+        return book(n, f"<script>layer.push({json.dumps(product(n))})</script>", sku=f"{37 * n:05}")
+
+    return detail(make, given=[1, 2])
 
 
 @beyond_xslt
@@ -264,6 +287,30 @@ def lazy_images_in_an_unusual_attribute():
 
 
 @site
+def an_unusual_attribute_that_no_example_has():
+    return covers(eager=(0, 1, 2, 6), name="data-cover")
+
+
+def _within_attributes():
+    forms = {
+        "srcset": f'<img src="{GIF}" data-srcset="/img/{{0}}.jpg 1x, /img/{{0}}-big.jpg 2x">',
+        "a_style": '<p style="background-image: url(/img/{0}.jpg)"></p>',
+        "an_attribute_of_any_name": '<p data-bg="img/{0}.jpg"></p>',
+    }
+
+    def make(form, n):
+        markup = f'<div class="card">{form.format(n)}<h3>{TITLES[n]}</h3></div>'
+        return markup, {"title": TITLES[n], "cover": f"{BASE}img/{n}.jpg"}
+
+    for name, form in forms.items():
+        SITES[key := f"a_full_url_for_one_in_{name}"] = lambda f=form: listing(partial(make, f))
+        BEYOND_XSLT.add(key)
+
+
+_within_attributes()
+
+
+@site
 def a_lazy_image_on_each_page():
     logo = '<img class="lazyload" src="/blank.gif" data-src="/logo.png">'
 
@@ -365,8 +412,8 @@ def a_sponsored_record_before_the_list_and_related_ones_after_it():
         return item(n), {"title": TITLES[n], "price": PRICES[n]}
 
     like = (item(11) + item(10)).replace("$", "$1")
-    around = f"<div class=sponsored>{item(9)}</div><div class=rest>{{}}</div><h2>Related</h2><div>{like}</div>"
-    return listing(make, around)
+    before, after = f"<div class=sponsored>{item(9)}</div>", f"<h2>Related</h2><div>{like}</div>"
+    return listing(make, before + "<div class=rest>{}</div>" + after)
 
 
 # Rows

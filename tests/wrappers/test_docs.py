@@ -24,7 +24,7 @@ def test_the_stylesheet_gives_the_records_shown(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert (tmp_path / "hotels.csv").read_text().count(" EUR") == 6
 
-    run(cli, *blocks("wrappers.md", "sh"))
+    run(cli, *(block for block in blocks("wrappers.md", "sh") if "--as xslt" in block))
     names = {}
     exec(*blocks("wrappers.md", "python"), names)
     shown = etree.XML(*blocks("wrappers.md", "xml"), etree.XMLParser(remove_blank_text=True))

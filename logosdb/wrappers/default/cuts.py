@@ -42,7 +42,9 @@ def learn_cut(
             if all(xml_text(m) == m for m in markers) and all(
                 cut(text, trial) == list(values) for text, values in pairs
             ):
-                doubts = _doubts(before, texts, others) if wordy and before else 0
+                doubts = _doubts(before, texts, others) if wordy else 0
+                # Only a longer marker may overtake the likeliest way.
+                doubts += len(others) * bool(wordy and fitting and not before)
                 fitting.append((_rarity(markers, others), doubts, len(fitting), trial))
     return min(fitting)[-1] if fitting else None
 
@@ -64,8 +66,10 @@ def _rarity(markers: list[str], others: Sequence[str]) -> int:
     return sum(sum(marker in text for text in others) < 0.6 * len(others) for marker in markers)
 
 
-def _doubts(marker: str, given: Sequence[str], others: Sequence[str]) -> int:
+def _doubts(marker: str | None, given: Sequence[str], others: Sequence[str]) -> int:
     """How many other texts lack the marker, or have it in their value too, as "A - B - Shop"."""
+    if not marker:
+        return 0
     most = max(text.count(marker) for text in given)
     return sum(not 0 < text.count(marker) <= most for text in others)
 

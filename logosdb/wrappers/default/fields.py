@@ -13,6 +13,8 @@ from logosdb.wrappers.default.rules import Label, fallback, fit
 from logosdb.wrappers.default.samples import Sample, Spot
 from logosdb.wrappers.default.series import as_series
 from logosdb.wrappers.default.trims import trimmed
+from logosdb.wrappers.images import stand_ins
+from logosdb.wrappers.literals import is_plain_name
 from logosdb.wrappers.occurrences import PageIndex, fold
 from logosdb.wrappers.pages import Page
 from logosdb.wrappers.peers import spread_out
@@ -151,6 +153,8 @@ class FieldLearner:
         return self._placed[wanted, thorough]
 
     def _labeller(self, pattern: Pattern, trial: Sequence[Sample]) -> Labeller:
+        if pattern.form.reading.lazy:
+            pattern.form = pattern.form._replace(reading=_with_stand_ins(pattern, trial))
         drop_accidents(pattern, trial)
         pattern = as_series(pattern) if pattern.form.every else pattern
         heeded = [s for s in self._examples if s.values or explain_absence(pattern, s)]
@@ -188,6 +192,14 @@ class FieldLearner:
                 best = _labelled(spare, missing) | best
         heeded = [s for s in self._examples if all(s in each.examples for each in labellers)]
         return [best[s][1] if s in best else Label(s) for s in [*heeded, *unlabelled]]
+
+
+def _with_stand_ins(pattern: Pattern, trial: Sequence[Sample]) -> Reading:
+    """The examples' images may be those that load at once, and others have a name of their own."""
+    reading, tag = pattern.form.reading, pattern.members[0].spot.node.tag
+    images = (node for sample in trial for node in sample.scope.root.by_tag.get(tag, ()))
+    names = (name for node in images for name in stand_ins(node.attributes) if is_plain_name(name))
+    return reading.model_copy(update={"lazy": tuple(dict.fromkeys([*reading.lazy, *names]))})
 
 
 def _common_cuts(pattern: Pattern, trial: Sequence[Sample]) -> Reading:

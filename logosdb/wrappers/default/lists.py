@@ -117,10 +117,10 @@ class ListLearner:
         rules: list[Rule] = []
         strays: set[Node] = set()
         for group in groups.values():
-            found = [self._rule(group, is_stray)]
-            places = self._by_place(group) if found[0][1] else []
-            parts = [self._rule(place, is_stray) for place in places] if places[1:] else found
-            best = min(found, parts, key=lambda pairs: sum(len(left) for _, left in pairs))
+            joint = [self._rule(group, is_stray)]
+            places = self._by_place(group) if joint[0][1] else []
+            parts = [self._rule(place, is_stray) for place in places] if places[1:] else joint
+            best = min(joint, parts, key=lambda pairs: sum(len(left) for _, left in pairs))
             rules += [rule for rule, _ in best]
             strays.update(*(left for _, left in best))
         ways = _ways_to_fields(peers, strays, fields_in) if strays and not self._spread else ()

@@ -23,6 +23,8 @@ from logosdb_schema.wrapper_rules import Reading
 
 _LEAST_LIKENESS = 0.35
 _MOST_SEEDS = 10
+_BY_CHANCE = 2
+"""A value as short as this is a part of many texts."""
 _MOST_COMPARED = 24
 _EMPHASIS = frozenset({"b", "strong", "em", "mark", "i"})
 
@@ -54,7 +56,7 @@ class Placement:
     @lazy
     def merit(self) -> float:
         """How likely it is, before anything else is known, that the user meant this one."""
-        node, reading, _, whole = self.occurrence
+        node, reading, value, whole = self.occurrence
         tags = {above.tag for above in node.line}
         only_child = node.tag == TEXT and node.parent is not None and node.parent.text == node.text
         wraps = node.tag != TEXT and any(
@@ -62,6 +64,7 @@ class Placement:
         )
         return (
             -0.6 * (not whole)
+            - 0.25 * (not whole and len(value) <= _BY_CHANCE)
             - (0.7 if reading.path else 0.35 * bool(reading.attribute))
             - 0.3 * (not reading.attribute and not reading.path and node.is_hidden)
             - 0.15 * reading.is_a_run

@@ -56,12 +56,12 @@ def _values_in(spot: Spot, rigid: set[str], expected: set[_Kind], many: bool) ->
         return None
     if fitting := [text for text in texts if spelling_of(plain_text(text)) in rigid]:
         return fitting if many or len(fitting) == 1 else []
-    if node.tag == "td" and node.parent is spot.sample.scope.root and not many:
-        return None  # all of a cell belongs to its column
     own = [text for text in texts if text.parent is node]
     added = [child for child in node.children if child.tag != TEXT and _kind(child) not in expected]
     if many and len(own) > 1 and any(child.tag == "br" for child in added):
         return own
+    if node.tag == "td" and node.parent is spot.sample.scope.root:
+        added = [child for child in added if child.classes]  # a cell's paragraphs are its value
     if len(own) == 1 and any(
         child.text and _is_attachment(child, spot.sample.scope.root.parent is not None)
         for child in added
