@@ -13,7 +13,6 @@ from logosdb.store.additions.transfer import keeping_additions
 from logosdb.store.engine import Run
 from logosdb.store.graph import wrappers as stored
 from logosdb.store.graph.analyses import EXTRACT, delete_analyses, write_page_analysis
-from logosdb.store.graph.links import pages_in_menus
 from logosdb.store.graph.pages import PageFinder, StoredPage, read_sources
 from logosdb.store.graph.record_history import renew_last_stored
 from logosdb.store.graph.sites import as_text
@@ -127,7 +126,7 @@ def _site_parts(context: Context, finder: PageFinder, definition: Definition) ->
     def traits(pages: Sequence[StoredPage]) -> Traits:
         return Traits((page, runner.records(page)) for _, page in _parsed(context, pages))
 
-    return SiteParts(definition, finder, traits, lambda pages: pages_in_menus(context.run, pages))
+    return SiteParts(definition, finder, traits, context.run)
 
 
 def _with_notations(

@@ -8,6 +8,8 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from logosdb.store.engine import Run
+from logosdb.store.graph.links import count_links, regions_leading_to
 from logosdb.store.graph.pages import PageFinder, StoredPage
 from logosdb.wrappers.peers import numberless, spread_out
 from logosdb.wrappers.traits import Traits, Votes
@@ -17,6 +19,7 @@ from logosdb_schema.wrappers import Suggestion
 _MOST_PARTS = 40
 _PAGES_OF_A_PART = 5
 _OWN_PAGES = 12
+_MENUS = frozenset({"navigation", "header", "footer"})
 _INDEX_FILE = re.compile(r"(^|/)(index\.\w+)?$")
 
 
@@ -48,19 +51,19 @@ def _pages_of(part: SitePart, finder: PageFinder) -> list[StoredPage]:
 
 
 class SiteParts:
-    """`traits` reads pages, and `in_menus` says which of some a menu of the site leads to."""
+    """`traits` reads the records of some pages."""
 
     def __init__(
         self,
         definition: Definition,
         finder: PageFinder,
         traits: Callable[[Sequence[StoredPage]], Traits],
-        in_menus: Callable[[Sequence[StoredPage]], set[StoredPage]],
+        run: Run,
     ) -> None:
         filled, empty = example_paths(definition)
         self._examples, self._empty = finder.named(sorted(filled)), finder.named(sorted(empty))
         self._are_lists = definition.many
-        self._finder, self._traits, self._in_menus = finder, traits, in_menus
+        self._finder, self._traits, self._run = finder, traits, run
         self._folders = {numberless(f) for page in self._examples for f in _folders(page.path)}
         self._line = {p for page in self._examples for p in (*finder.ancestors(page), page)}
         self._homes = {_home(page) for page in self._examples}
@@ -68,8 +71,7 @@ class SiteParts:
 
     def judge(self, matched: Sequence[StoredPage]) -> Verdict:
         """`matched` are pages that give records."""
-        is_telling = matched and not self._are_lists and not self._in_menus(self._examples)
-        menu = self._in_menus(matched) if is_telling else set()
+        menu = set() if self._are_lists or not matched else self._in_menus_alone(matched)
         groups: dict[SitePart | None, list[StoredPage]] = {}
         for page in matched:
             groups.setdefault(self._part_of(page, page in menu), []).append(page)
@@ -91,6 +93,24 @@ class SiteParts:
         kept = [p for p in verdict.left_out if p.kind != "page" or p.path not in covered]
         return verdict._replace(left_out=sorted(set(kept), key=lambda part: (part.path, part.kind)))
 
+    def _in_menus_alone(self, pages: Sequence[StoredPage]) -> set[StoredPage]:
+        """Menus lead to pages such as "About", and lists to records. Unless to the examples too."""
+        run, example = self._run, self._examples[0]
+        if any(regions & _MENUS for regions in regions_leading_to(run, self._examples).values()):
+            return set()
+        # A list's link to a page of the menu passes for the menu's, but it is one link more.
+        on_list, on_example = (
+            next(count_links(run, sources, None, in_content=False), {})
+            for sources in (self._finder.ancestors(example)[-1:], [example])
+        )
+        return {
+            page
+            for page, regions in regions_leading_to(run, pages).items()
+            if regions
+            and regions <= _MENUS
+            and on_list.get(page.id, 0) <= on_example.get(page.id, 0)
+        }
+
     def _part_of(self, page: StoredPage, is_in_menu: bool) -> SitePart | None:
         """The largest part around the page that has no example. None: it is one of their peers."""
         if page in self._examples or _series(page) in self._series:
@@ -109,13 +129,9 @@ class SiteParts:
         self, part: SitePart, pages: list[StoredPage], own: Traits, menu: Collection[StoredPage]
     ) -> Votes:
         alike, unlike = own.compared(self._traits(spread_out(pages, _PAGES_OF_A_PART)))
-        # A site's menu leads to pages such as "About", and its lists to the records.
         unlike += all(page in menu for page in pages)
         if part.kind == "folder":
-            # Examples from several folders within one show how far their kind reaches.
-            tops = {home.partition("/")[0] for home in self._homes}
-            is_broad = len(self._homes) > 1 and len(tops) == 1
-            unlike += 1 if is_broad and numberless(part.path).partition("/")[0] not in tops else 0.5
+            unlike += 0.5
         else:
             alike += all(_home(page) in self._homes - {""} for page in pages)
         return Votes(alike, unlike)

@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from statistics import median
 from typing import NamedTuple
 
 from logosdb.wrappers.json_paths import data_of, follow
@@ -72,11 +71,11 @@ class Traits:
 
     def _field(self, name: str, other: "Traits") -> Votes:
         mine, theirs = self._values[name], other._values.get(name, [])
-        if not theirs:
-            is_expected = len(mine) >= _USUAL * self._records and other._records >= _LEAST_RECORDS
-            return Votes(unlike=0.5 * is_expected)
         forms = list(map(_form, theirs))
         form, their_form = _usual(map(_form, mine)), _usual(forms)
+        if not theirs:
+            is_expected = len(mine) == self._records and form not in (None, _WORDS)
+            return Votes(unlike=0.5 * (is_expected and other._records >= _LEAST_RECORDS))
         if form not in (None, _WORDS, "address") and forms.count(form or "") > _RARE * len(forms):
             return Votes(alike=1)
         if not set(mine).isdisjoint(theirs):
@@ -86,8 +85,8 @@ class Traits:
             return Votes()
         if their_form and their_form != form:
             return Votes(unlike=1 if len(mine) >= _LEAST_RECORDS or form != _WORDS else 0.5)
-        lengths = sorted(median(map(len, values)) for values in (mine, theirs))
-        return Votes(unlike=0.5 * (len(mine) >= _LEAST_RECORDS and lengths[1] > 3 * lengths[0]))
+        short, long = sorted(sorted(map(len, values)) for values in (mine, theirs))
+        return Votes(unlike=0.5 * (len(mine) >= _LEAST_RECORDS and long[0] > 2 * short[-1]))
 
 
 def _form(value: str) -> str:

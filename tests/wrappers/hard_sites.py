@@ -416,6 +416,18 @@ def a_sponsored_record_before_the_list_and_related_ones_after_it():
     return listing(make, before + "<div class=rest>{}</div>" + after)
 
 
+@site
+def another_list_before_it_that_has_one_record_on_some_page():
+    def make(n):
+        return item(n), {"title": TITLES[n], "price": PRICES[n]}
+
+    def join(items):
+        others = item(11) if TITLES[0] in items[0] else item(0) + item(1)
+        return f"<div class=films>{others}</div><div class=books>{''.join(items)}</div>"
+
+    return listing(make, join=join)
+
+
 # Rows
 
 

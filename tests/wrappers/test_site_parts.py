@@ -82,19 +82,23 @@ def test_a_part_that_declares_another_type_is_left_out():
     assert names(pages, emma("a/emma.html", AUTHORS[0])) == {*TITLES[:4]}
 
 
-def test_a_page_of_the_menu_is_none_of_those_that_a_list_leads_to():
+def test_a_page_of_the_menu_is_none_of_those_that_a_list_leads_to(db, tmp_path):
     pages = site_of({"a.html": ("{}.html", books(more=AUTHORS))}, menu=["about.html"])
     pages["about.html"] = page(PLAIN.format("About us", "Since long"), ["a.html", "about.html"])
+    site = db.ingest(write_files(tmp_path / "shop", pages))
+    rows = site.extract(site.learn("w", emma("emma.html", AUTHORS[0])))
+    assert {row["name"] for row in rows} == {*TITLES[:4]}
+
+
+def test_a_record_that_the_menu_leads_to_as_well_stays():
+    pages = site_of({"a.html": ("{}.html", books(more=AUTHORS))}, menu=["kim.html"])
     assert names(pages, emma("emma.html", AUTHORS[0])) == {*TITLES[:4]}
 
 
-def test_examples_from_several_folders_show_how_far_their_kind_reaches():
-    sections = {
-        f"{n}.html": (f"shop/{'xyz'[n]}/{{}}.html", books(4 * n, AUTHORS[:8] * 2)) for n in range(3)
-    }
-    pages = site_of(sections | {"c.html": ("staff/{}.html", staff())})
-    other = {"page": "shop/y/jane-eyre.html", "name": TITLES[4], "more": AUTHORS[4]}
-    assert names(pages, [*emma("shop/x/emma.html", AUTHORS[0]), other]) == {*TITLES}
+def test_a_folder_with_sentences_in_the_place_of_names_is_left_out():
+    posts = staff([f"On the {n} things that we learned while we moved the shop" for n in range(4)])
+    sections = {"a.html": ("books/{}.html", books(more=AUTHORS)), "c.html": ("blog/{}.html", posts)}
+    assert names(site_of(sections), emma(more=AUTHORS[0])) == {*TITLES[:4]}
 
 
 def test_a_category_that_is_sold_out_stays():

@@ -108,14 +108,18 @@ def count_links(
         yield from counts.values()
 
 
-def pages_in_menus(run: Run, pages: Iterable[StoredPage]) -> set[StoredPage]:
-    """Those to which a link in the site's navigation, header or footer leads."""
-    by_id = {page.id: page for page in pages}
+def regions_leading_to(run: Run, pages: Iterable[StoredPage]) -> dict[StoredPage, set[Region]]:
+    """For each page, the regions of other pages in which links to it stand."""
+    found: dict[StoredPage, set[Region]] = {page: set() for page in pages}
+    by_id = {page.id: page for page in found}
     query = _FROM_PAGES + (
-        "MATCH (p)<-[l:LINKS_TO]-(:LogosPage) WHERE l.region IN ['navigation', 'header', 'footer']"
-        " RETURN DISTINCT id"
+        "MATCH (p)<-[l:LINKS_TO]-(s:LogosPage) WHERE l.region IS NOT NULL AND s.id <> id"
+        " RETURN DISTINCT id, l.region AS region"
     )
-    return {by_id[row["id"]] for ids in batches(list(by_id), PAGES) for row in run(query, ids=ids)}
+    for ids in batches(list(by_id), PAGES):
+        for row in run(query, ids=ids):
+            found[by_id[row["id"]]].add(row["region"])
+    return found
 
 
 def lacks_regions(run: Run, site_id: int) -> bool:

@@ -115,6 +115,7 @@ def learn_lists(
         if sum(map(bool, peers.values())) >= enough:
             break
         peers[page] = lists.peers(page)
+    lists.add_leads()
     records = {node for found in peers.values() for node in found}
     scopes = {example: Scope(nodes[example], records) for example in examples}
     own: list[Side] = ["inside", "after", "before"] if located.spread else ["inside"]

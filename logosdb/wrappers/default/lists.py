@@ -69,15 +69,27 @@ class ListLearner:
         return self._peers[page]
 
     def _continued(self, peers: list[Node], given: list[Node]) -> list[Node]:
-        """With a lead before them, and the rest of the list if the examples fill their box."""
-        lead = lead_before(peers[0])
-        is_shown_twice = lead and any(_says_the_same(lead, peer) for peer in peers)
-        before = [lead] if lead and not is_shown_twice and self._is_alike(lead) else []
-        after = list(filter(self._is_alike, row_after(peers[-1]))) if peers[-1] in given else []
-        if len(peers) > len(given) or len(after) < len(peers):
-            after = []
-        self._models += before + after[:1]
-        return [*before, *peers, *after]
+        """With the rest of the list, if the examples fill their box."""
+        after = list(filter(self._is_alike, row_after(peers[-1]))) if peers == given else []
+        if len(after) < len(peers):
+            return peers
+        self._models.append(after[0])
+        return [*peers, *after]
+
+    def add_leads(self) -> None:
+        """To the peers of all pages. A place that holds several on some page is another list's."""
+        for peers in self._peers.values() if not self._spread else ():
+            lead = lead_before(peers[0]) if peers else None
+            if not lead or any(_says_the_same(lead, peer) for peer in peers):
+                continue
+            each = (_with_tag(page, lead.tag, self._visible) for page in self._peers)
+            counts = (
+                sum(same_kind(n, lead) and _closeness(n, lead) == 2 for n in nodes)
+                for nodes in each
+            )
+            if self._is_alike(lead) and all(count <= 1 for count in counts):
+                peers.insert(0, lead)
+                self._models.append(lead)
 
     @property
     def is_named(self) -> bool:
