@@ -68,5 +68,8 @@ def _ingest(sources: list[str], options: dict[str, Any], db: logosdb.Database) -
     return summary
 
 
-def origin(site: str, db: logosdb.Database) -> Origin:
+def origin(site: str, beside: str | None, db: logosdb.Database) -> Origin:
+    """`beside` names the new version, which must not take the place of an earlier one."""
+    if any(row["site"] == beside for row in db.sites()):
+        raise LogosError(f"There is a site named {beside!r}. Give the new version another name.")
     return db.site(site).origin()

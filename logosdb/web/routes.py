@@ -131,7 +131,7 @@ async def add(request: Request, new: NewSite) -> Response:
 @routes.post("/private/refresh")
 async def refresh(request: Request, asked: Refresh) -> Response:
     loader = _ingests(request)
-    origin = (await _run(request, "browsing", ingests.origin, asked.site)).value
+    origin = (await _run(request, "browsing", ingests.origin, asked.site, asked.beside)).value
     options: dict[str, Any] = {**origin["options"], "replace": asked.replace}
     if asked.beside:
         options["site"] = asked.beside

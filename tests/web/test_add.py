@@ -115,6 +115,8 @@ def test_a_corpus_is_added_clustered_refreshed_and_compared(server, tab):
         tab.get_by_role("button", name="netlify").click()
     assert download.value.path().read_text() == "/winter-offers.html /offers.html 301\n"
 
+    taken = server.ask("/api/private/refresh", {"site": "inns", "beside": "lodges"})
+    assert "Give the new version another name" in taken.json["error"]
     tab.goto(f"{server.url}/add?refresh=inns")
     tab.get_by_role("button", name="Refresh").click()
     expect(tab.locator("main h2")).to_have_text("Refreshed inns")
