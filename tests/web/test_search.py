@@ -41,6 +41,24 @@ def test_a_hit_comes_as_you_type_and_opens_at_its_section(server, tab, make_site
     expect(hits.locator("b")).to_have_text(["Hawks › Flocks"])
 
 
+def test_a_hit_far_below_its_heading_is_in_sight_also_on_a_route(server, tab, make_site):
+    long = "<p>Filler</p>" * 80
+    body = f"<p>An osprey{long}<h2 id=b>Nests</h2>{long}<p>Ospreys, ospreys{long}"
+    server.cli("ingest", make_site({"index.html": page(title="Raptors", body=body)}, "raptors"))
+
+    def as_on_a_route(route):
+        answer = route.fetch().json()
+        answer["hits"][0]["url"] = "http://raptors.localhost/#/birds#b"
+        route.fulfill(json=answer)
+
+    tab.route("**/private/search*", as_on_a_route)
+    tab.goto(f"{server.url}/search?q=osprey")
+    tab.locator(".hits li a").click()
+    pointed = tab.frame_locator("iframe").locator("[data-pointed]")
+    expect(pointed).to_have_text("Ospreys")
+    expect(pointed).to_be_in_viewport()
+
+
 def test_a_slip_is_mended_and_an_address_opens_on_the_map(server, tab):
     tab.goto(f"{server.url}/search?q=haether")
     tab.get_by_role("button", name="Did you mean “heather”?").click()

@@ -35,7 +35,7 @@ export function spotlightBar(label, marks, start, ifNone, onClose) {
     count.textContent = `${number(at + 1)} of ${number(marks.length)}`;
   }
   function next() {
-    // The first may lie below a long section's heading.
+    // The reader may have scrolled away from it.
     if (isInView(marks[at])) point(at + 1);
     scrollTo(marks[at], "center");
   }

@@ -16,7 +16,15 @@ import {
 } from "../dom.js";
 import { linkSections, noSuchPage, place } from "../parts/links.js";
 import { markWords, spotlightBar } from "../parts/spotlight.js";
-import { isShown, mark, markColour, scrollTo, storedFrame, unmark } from "../parts/stored-frame.js";
+import {
+  isShown,
+  keepInSight,
+  mark,
+  markColour,
+  scrollTo,
+  storedFrame,
+  unmark,
+} from "../parts/stored-frame.js";
 import { go, href, keepScroll, parameters, remember, setTitle } from "../route.js";
 
 const FORMS = { stored: "Page", text: "Text" };
@@ -48,6 +56,7 @@ export function pageView({ main, site, kernel, signal }) {
       : h("label.check.soft.small", marking, "Segments"),
     switcher("Form", FORMS, isText ? "text" : "stored", choose),
   );
+  const firstHash = location.hash;
   let spot;
   const shown = frame.loaded.then((stored) => {
     followStoredLinks(stored, kernel);
@@ -61,6 +70,8 @@ export function pageView({ main, site, kernel, signal }) {
       const target = sectionOf(stored);
       if (target ?? spot) scrollTo(target ?? spot, target ? "start" : "center");
       else if (!parameters().segment) stored.defaultView.scrollTo(0, 0);
+      // A section may be screens long.
+      if (location.hash === firstHash && isAfter(target, spot)) keepInSight(spot);
     });
 
   const links = later(h("div.stack.sections"), "Reading links…", async () =>
@@ -112,6 +123,9 @@ function explained({ evidence, click_path: clicks }, kernel) {
   ];
 }
 
+const isAfter = (first, second) =>
+  first && second && first.compareDocumentPosition(second) & Node.DOCUMENT_POSITION_FOLLOWING;
+
 /** Marks what the address seeks, and returns the first of it. */
 function spotlight({ frame, dropStyles }, stored, site, onClose) {
   const { sought, check, words } = parameters();
@@ -123,7 +137,7 @@ function spotlight({ frame, dropStyles }, stored, site, onClose) {
   if (all.length && !all.some(isShown)) dropStyles();
   const marks = all.filter(isShown);
   const top = sectionOf(stored);
-  const isBelow = (each) => top?.compareDocumentPosition(each) & Node.DOCUMENT_POSITION_FOLLOWING;
+  const isBelow = (each) => isAfter(top, each);
   const start = Math.max(0, marks.findIndex(isBelow));
   const label =
     words ??
@@ -170,11 +184,12 @@ function segmentList(segments, stored, marking) {
   if (!segments.length)
     return section("Segments", h("p.soft", "None: this page has no text of its own."));
   const texts = textsOfSegments(segments, stored);
+  const nameOf = ({ heading, text }) => heading || text || "(no text)";
   const buttons = segments.map((segment, index) =>
     h(
       "button",
       { "--colour": markColour(index), onclick: () => choose(index) },
-      h("span.clip", h("b", segment.order), ` ${shortened(segment.heading || segment.text, 120)}`),
+      h("span.clip", h("b", segment.order), ` ${shortened(nameOf(segment), 120)}`),
       h(
         "span.clip.soft.small",
         segment.categories?.map((category) => h("span.chip", category)),

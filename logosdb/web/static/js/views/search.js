@@ -182,8 +182,12 @@ function hitItem({ site, path, url, title, heading, trail, snippet }) {
   const typed = parameters()
     .q.replace(/(^|\s)-("[^"]*"|\S+)/g, "")
     .match(/[\p{L}\p{M}\p{N}_]+/gu);
-  const words = [...new Set([...marked, ...(typed ?? [])].map((it) => it.toLowerCase()))].join(" ");
-  const { hash } = new URL(url);
+  const found = marked.map((it) => it.toLowerCase());
+  // What is too short to mark the words that begin with it was only begun.
+  const isBegun = (word) => word.length < 4 && found.some((it) => it.startsWith(word));
+  const others = (typed ?? []).map((it) => it.toLowerCase()).filter((it) => !isBegun(it));
+  const words = [...new Set([...found, ...others])].join(" ");
+  const hash = new URL(url).hash.replace(/^#!?\/[^#]*/, ""); // a route names the page itself
   const address =
     viewOfHits() === "/page"
       ? href("/page", { site, page: path, words, heading: hash ? null : heading }) + hash
