@@ -22,7 +22,7 @@ const BASES = [
   ["both", "By both"],
 ];
 const MOST_GROUPS = 30;
-const MOST_NAMED = 16;
+const MOST_NAMED = 26;
 
 const address = (changes) => href("/compare", { ...parameters(), ...changes });
 const distanceText = (distance) => distance?.toFixed(2) ?? "";

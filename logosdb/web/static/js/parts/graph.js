@@ -83,7 +83,7 @@ export function graphPicture(graph) {
       .sort((one, other) => points[one].degree - points[other].degree)
       .map((index) => circle(nodes[index], index)),
   );
-  makeMovable(picture, points, (scale) => placeNames(names, points, scale));
+  makeMovable(picture, points, (...view) => placeNames(names, points, ...view));
 
   const isCut = graph.nodes.length > nodes.length || distinct.length > arrows.length;
   const legend = h(
@@ -123,8 +123,11 @@ function arrowPath(from, to) {
   return `M${start}Q${bend} ${end}M${left}L${end}L${right}`;
 }
 
-/** Each takes a side of its node that is free, hubs first. One that finds none shows on hover. */
-function placeNames(names, points, scale) {
+/**
+ * Each takes a side of its node that is free, hubs first. One that finds none shows on hover.
+ * None reaches further than `reach` to the left or right of `middle`.
+ */
+function placeNames(names, points, scale, middle, reach) {
   const unit = 1 / clamp(scale, 0.3, 1); // as the style sheet keeps names readable
   const taken = points.map(({ x, y }) => ({ x, y, width: 2 * RADIUS, height: 2 * RADIUS }));
   const widths = names.map((name) => name.getComputedTextLength() + 6 * unit);
@@ -138,6 +141,7 @@ function placeNames(names, points, scale) {
       [-aside, 0],
     ];
     const isFree = ([right, down]) =>
+      Math.abs(x + right - middle) + width / 2 < reach &&
       taken.every(
         (box) =>
           Math.abs(x + right - box.x) > (width + box.width) / 2 ||
@@ -169,7 +173,9 @@ function makeMovable(picture, points, onScale) {
     // Names stay readable however small the picture is.
     const shrunk = Math.min(picture.clientWidth / width, picture.clientHeight / height) || 1;
     picture.style.setProperty("--scale", shrunk);
-    if (picture.isConnected && shrunk !== scaled) onScale((scaled = shrunk));
+    const reach = Math.max(whole, picture.clientWidth / shrunk) / 2;
+    if (picture.isConnected && shrunk !== scaled)
+      onScale((scaled = shrunk), (left + right) / 2, reach);
   }
   function pan(toRight, down) {
     view.x += toRight / scale();

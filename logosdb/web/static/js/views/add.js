@@ -45,6 +45,7 @@ export function addView({ main, signal }) {
     } catch (error) {
       fill(status, failure(error));
     }
+    status.scrollIntoView({ block: "nearest" });
   }
 
   async function follow(ingest) {
@@ -82,7 +83,7 @@ export function addView({ main, signal }) {
         h(
           "div.row",
           h("button", { onclick: replace }, "Replace the stored site"),
-          h("span.soft", "or give the new one another name above."),
+          h("span.soft", `or ${old ? "keep both versions" : "give the new one another name"}.`),
         ),
     ];
   }
@@ -218,6 +219,7 @@ function summaryOf({ summary, warnings }, old) {
       ),
     );
   const skipped = summary.sources.flatMap((source) => source.skipped).slice(0, 100);
+  const incomplete = summary.sites.filter(({ complete }) => !complete);
   const line = ({ count, reason, examples }) =>
     h("li.clip", `${number(count)} ${reason}`, h("span.soft", `: ${examples.join(", ")}`));
   return [
@@ -225,6 +227,8 @@ function summaryOf({ summary, warnings }, old) {
       ? h(
           "div.card.stack",
           h("h2", `Added ${counted(summary.sites.length, "site")}`),
+          incomplete.length > 0 &&
+            h("p.notice", `Incomplete: ${incomplete.map(({ site }) => site).join(", ")}.`),
           h(
             "div.row",
             h("a.button.primary", { href: "/compare?of=clusters" }, "Compare them"),

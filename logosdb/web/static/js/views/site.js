@@ -94,10 +94,11 @@ function checkList(site, checks, chosen) {
 
 function findingsOfCheck(site, { check, heading, meaning, findings }) {
   const hasTargets = findings.some((finding) => finding.target);
-  const hasCounts = hasTargets && findings.some((finding) => finding.count > 1);
+  const isOfLinks = hasTargets && !check.includes("duplicate");
+  const hasCounts = isOfLinks && findings.some((finding) => finding.count > 1);
   const columns = [
     { name: "Page" },
-    { name: hasTargets && !check.includes("duplicate") ? "Target" : "Detail" },
+    { name: isOfLinks ? "Target" : "Detail" },
     ...(hasCounts ? [{ name: "Times", numeric: true }] : []),
   ];
   const cells = (finding) => [
@@ -136,7 +137,7 @@ function pagesOf(site, { check, target, path, line, pages: [first, ...others] })
       inPortions(list, others, (page) => h("li", link(page)), 200, name),
     );
   }
-  if ((details.open = memory[`open ${name}`])) ontoggle();
+  if ((details.open = memory[`open ${name}`] ?? others.length <= 3)) ontoggle();
   return [
     link(path, path),
     line && h("span.soft.small", ` line ${number(line)}`),
