@@ -25,6 +25,9 @@ _NO_WORD = re.compile(
 _SIGN_OF_NO_WORD = re.compile(rf"[\d{_IDEOGRAPHS}]")
 """Each match of the slow pattern above has one of these."""
 _WORD = re.compile(r"[^\W\d_]{2,}")
+_ASCII_WORD = re.compile("[A-Za-z]{2,}")
+_RECURRING = 50
+"""Texts up to this length are mostly names of pages and headings, which come again."""
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _FUNCTION_WORDS = frozenset(
     """an and are as at be but by can for from has have in is it its of on or our that the their
@@ -38,6 +41,10 @@ def stems(text: str) -> list[str]:
 
 def words(text: str) -> list[str]:
     """In lower case. Dates, times and sums of money are `#date`, `#time` and `#money`."""
+    return [*_remembered(text)] if len(text) <= _RECURRING else _words(text)
+
+
+def _words(text: str) -> list[str]:
     text = text.casefold()
     if not text.isascii():
         text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
@@ -54,8 +61,12 @@ def words(text: str) -> list[str]:
     return found
 
 
+_remembered = lru_cache(maxsize=20_000)(_words)
+
+
 def _plain_words(text: str) -> Iterator[str]:
-    return filterfalse(_FUNCTION_WORDS.__contains__, _WORD.findall(text))
+    word = _ASCII_WORD if text.isascii() else _WORD
+    return filterfalse(_FUNCTION_WORDS.__contains__, word.findall(text))
 
 
 def with_pairs(terms: list[str]) -> list[str]:

@@ -77,9 +77,9 @@ def _tokens(root: LexborNode) -> list[tuple[str, int]]:
     tags[body.tag] -= 1
     body.strip_tags([tag for tag in _UNREAD if tags[tag]])
     # Most of what stands between spaces is one word, and spares the slower pattern.
-    spaced = body.text(separator=" ").lower().split()
-    tokens = Counter(filter(str.isalnum, spaced))
-    tokens.update(_WORD.findall(" ".join(filterfalse(str.isalnum, spaced))))
+    tokens = Counter(body.text(separator=" ").lower().split())
+    mixed = [f"{text} " * tokens.pop(text) for text in list(filterfalse(str.isalnum, tokens))]
+    tokens.update(_WORD.findall("".join(mixed)))
     tokens.update({f"<{tag}>": count for tag, count in tags.items() if count})
     return sorted(tokens.items(), key=itemgetter(0))
 
