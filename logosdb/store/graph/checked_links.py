@@ -54,9 +54,12 @@ def read_wordings(run: Run, orders: dict[int, list[int]]) -> dict[tuple[int, int
     found = {}
     for batch in batches(orders.items(), PAGES):
         rows = run(
-            _FROM_PAGES + "MATCH (p)-[:HAS_ANCHOR]->(a:LogosAnchor) WHERE a.role = 'source'"
+            _FROM_PAGES + "MATCH (p)-[:HAS_ANCHOR]->(a:LogosAnchor)"
+            " WHERE a.order >= $least AND a.order <= $most"
             " RETURN id, collect([a.order, a.href, a.text]) AS anchors",
             ids=[page_id for page_id, _ in batch],
+            least=min(span := [order for _, some in batch for order in some], default=0),
+            most=max(span, default=0),
         )
         for row in rows:
             wanted = set(orders[row["id"]])
