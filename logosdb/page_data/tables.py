@@ -9,6 +9,7 @@ from functools import cached_property
 from selectolax.lexbor import LexborNode
 
 from logosdb.dom.grids import Cell, Row, table_grid
+from logosdb.dom.permalinks import without_sign
 from logosdb.dom.tree import Source
 from logosdb.dom.visibility import hides, visible_text
 from logosdb.errors import PageLimitError
@@ -99,7 +100,7 @@ def _table(node: LexborNode, heading: LexborNode | None) -> PageTable | None:
     lines, in_head = _lines(grid)
     if _has_title(lines, in_head):
         caption, lines, in_head = caption or lines[0][0].text, lines[1:], in_head - 1
-    caption = caption or (heading and visible_text(heading).rstrip(" ¶#")) or None
+    caption = caption or (heading and without_sign(visible_text(heading))) or None
     if len(lines) < 2 and not any(map(_is_labelled, lines)):
         return None
     depth = _header_depth(lines, in_head)

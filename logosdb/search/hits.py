@@ -11,6 +11,7 @@ from urllib.parse import quote
 
 import zstandard
 
+from logosdb.dom.permalinks import without_leading_sign
 from logosdb.search.index import Filter, Index, Match, Place
 from logosdb.search.query import MOST_CHARACTERS, Part, Query, any_of, parse, spellings
 from logosdb.search.ranking import Features, Sought, by_signal, passage_features, score
@@ -120,7 +121,7 @@ class Search:
         phrases = (it for part in query.wanted for it in self._spellings(part, place.language))
         terms = {term for phrase in phrases for term in phrase.split()}
         if heading and (start := text.find(heading, 0, len(heading) + 2)) >= 0:
-            rest = text[start + len(heading) :].lstrip(" ¶#§")
+            rest = without_leading_sign(text[start + len(heading) :])
             # The heading is shown beside it, and yet may be all that has the words.
             text = (
                 rest if snippet_of(rest, terms, place.language)[1] else f"{heading} {rest}".strip()

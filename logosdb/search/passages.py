@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from selectolax.lexbor import LexborNode
 
+from logosdb.dom.permalinks import without_sign
 from logosdb.template.pieces import BLOCKS, UNSEEN
 
 LONGEST = 1_500
@@ -17,7 +18,6 @@ _STRESSED = "em, strong, b, i"
 _MARKED = f"{', '.join(_HEADINGS)}, dl, {_NAMES}, {_STRESSED}, [id], a[name], a[href]"
 # Noncharacters, which no text should hold.
 _MARK = re.compile("\ufdd0(\\d{1,9})\ufdd1")
-_PERMALINK = re.compile(r"^[¶#§🔗]\s*|\s*(?:[¶§🔗]|(?<!\b[A-Z])#)$")
 _SENTENCE_END = re.compile(r".*[.!?。]\s?|.*\s", re.DOTALL)
 
 
@@ -76,7 +76,7 @@ def _element(node: LexborNode) -> _Element:
         anchor = anchor or next(filter(None, inner), None)
     elif tag not in ("a", "dfn", "caption", "td", "th", "em", "strong", "b", "i"):
         return _Element(tag, anchor)
-    text = _PERMALINK.sub("", " ".join(node.text().split()))[:_LONGEST_NAME]
+    text = without_sign(" ".join(node.text().split()))[:_LONGEST_NAME]
     return _Element(tag, anchor, text, attributes.get("href") if tag == "a" else None)
 
 

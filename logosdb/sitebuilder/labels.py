@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from textwrap import shorten
 from urllib.parse import unquote
 
+from logosdb.dom.permalinks import without_sign
 from logosdb.sitebuilder.names import stem
 from logosdb.store.graph.links import LinkText
 from logosdb.store.graph.pages import StoredPage
@@ -19,7 +20,6 @@ _MENU_PAGES = 3
 _MENU_SHARE = 0.1
 _LONGEST_MENU_ITEM = 40
 _CROSS_REFERENCE = re.compile(r"\w+\.?\s(\d{1,3}|[A-Z]|[IVX]+)(\.\d+)*")  # "Chapter 5"
-_PERMALINK = re.compile(r" ?(¶|(?<!\b[A-Z])#)$")  # but not the end of "C#"
 _SAYS_NOTHING = re.compile(
     r"\W*((click |see |read |learn )?(here|more|this( page| link)?)|link|next|prev(ious)?|up|top"
     r"|((go )?back|return)( to .*)?"
@@ -67,7 +67,7 @@ def site_title(title: str, pages: Sequence[StoredPage]) -> str:
 
 
 def heading_label(text: str) -> str:
-    return shortened(_PERMALINK.sub("", text))
+    return shortened(without_sign(text))
 
 
 def shortened(text: str) -> str:

@@ -6,6 +6,7 @@ from html import escape
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from logosdb.dom.permalinks import is_sign
 from logosdb.dom.tags import VOID_TAGS
 from logosdb.dom.tree import Element, Node, Text
 from logosdb.sitebuilder.addresses import Address
@@ -148,7 +149,7 @@ class Markup:
             if address := "href" in element.attributes and self._link(element):
                 attributes["href"] = address.href
                 label = "" if self._content.shown_children(element) else _label(element, address)
-                if address.href.startswith("#") and element.text in ("¶", "§", "#"):
+                if address.href.startswith("#") and is_sign(element.text):
                     attributes["class"] = "permalink"
         elif element.tag in EMBEDDED:
             label = self._embedded(element)

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from selectolax.lexbor import LexborNode
 
+from logosdb.dom.permalinks import without_sign
 from logosdb.dom.tree import Element, Node, Source, build_tree
 from logosdb.template.lone_page import guessed_template
 from logosdb.template.pieces import HEADINGS, UNSEEN, lines_and_blocks, pieces, plain, visible_text
@@ -110,7 +111,7 @@ def _main_heading(body: LexborNode, title: str, repeats: Repeats) -> LexborNode 
     """The highest heading that repeats the page's title, and is not the site's name."""
     found: dict[tuple[bool, int, int], LexborNode] = {}
     for heading in body.css("h1, h2, h3")[:_FIRST_HEADINGS]:
-        text = plain(heading.text().strip().rstrip("¶#§"))
+        text = plain(without_sign(heading.text()))
         if text and text in title and not repeats.common.issuperset(pieces([heading])):
             found[title.startswith(text), -int((heading.tag or "")[1]), -len(found)] = heading
     return found[max(found)] if found else None

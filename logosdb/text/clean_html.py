@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 from selectolax.lexbor import LexborNode
 
+from logosdb.dom.permalinks import is_sign
 from logosdb.template.pieces import BLOCKS, HEADINGS, UNSEEN
 from logosdb.text.code_blocks import code_of, is_line_number, language_of
 
@@ -25,7 +26,6 @@ _TABLE = frozenset(["caption", "table", "tbody", "td", "tfoot", "th", "thead", "
 _NESTS = frozenset(["blockquote", "li", "ol", "ul"])
 _EMBEDDED = frozenset(["audio", "embed", "iframe", "source", "video"])
 _SILENT = (UNSEEN - _EMBEDDED) | {"datalist", "input", "rp", "title"}
-_PERMALINK_SIGNS = frozenset(["", "¶", "§", "#", "🔗", "⚓", "\u200b", "\uf0c1"])
 _COPY = re.compile(r"\bcopy|copied|clipboard", re.IGNORECASE)
 _EXPONENT = re.compile(r"[-+−]?\d+|\w")
 _DEEPEST = 100
@@ -231,7 +231,8 @@ def _is_permalink(link: LexborNode, href: str) -> bool:
     if "#" not in href:
         return False
     is_named = "headerlink" in (link.attrs.get("class") or "")
-    return is_named or (link.text().strip() in _PERMALINK_SIGNS and not link.css_first("img"))
+    text = link.text().strip()
+    return is_named or ((not text or is_sign(text)) and not link.css_first("img"))
 
 
 def _is_control(node: LexborNode, tag: str) -> bool:

@@ -6,6 +6,7 @@ from itertools import groupby, islice
 
 from logosdb.content.segments.headings import RUN_IN, Heading, headings_of
 from logosdb.content.segments.lines import Line, lines_of
+from logosdb.dom.permalinks import without_sign
 from logosdb.dom.tree import Element, Node
 from logosdb.store.graph.segments import Segment
 from logosdb.template.template import PageParts
@@ -92,7 +93,7 @@ def _cut(section: _Section, first_node: int, last_node: int) -> Cut:
     pictures = [name for line in section.lines for name in line.pictures]
     linked = sum(len(text.strip()) for line in body for text, looks in line.runs if looks.linked)
     segment = Segment(
-        heading=section.heading.text.rstrip(":¶ ") if section.heading else None,
+        heading=without_sign(section.heading.text).rstrip(": ") if section.heading else None,
         text="\n".join(line.text for line in section.lines if line.text),
         blocks=["heading"] * section.has_heading_line + list(_blocks(body)),
         first_node=first_node,
