@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Set
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import chain, groupby
 from typing import TYPE_CHECKING, NamedTuple
 
 from selectolax.lexbor import LexborNode
@@ -40,6 +40,11 @@ class PageParts:
 
     def own_nodes(self) -> Iterator[Node]:
         """The body and what is in it, in document order, without template, scripts and styles."""
+        return chain.from_iterable(self.own_stretches())
+
+    def own_stretches(self) -> Iterator[list[Node]]:
+        """The same nodes, parted wherever some of the template stands between them."""
+        stretch: list[Node] = []
         pending: list[Node] = [
             child
             for child in self.tree.children
@@ -47,11 +52,15 @@ class PageParts:
         ]
         while pending:
             node = pending.pop()
-            if node in self.regions or (isinstance(node, Element) and node.tag in UNSEEN):
-                continue
-            yield node
-            if isinstance(node, Element):
+            if node in self.regions:
+                yield stretch
+                stretch = []
+            elif not isinstance(node, Element):
+                stretch.append(node)
+            elif node.tag not in UNSEEN:
+                stretch.append(node)
                 pending.extend(reversed(node.children))
+        yield stretch
 
 
 class _Visit(NamedTuple):

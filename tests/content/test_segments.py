@@ -94,6 +94,24 @@ def test_a_range_is_widened_to_whole_elements():
     assert (first.last_node + 1, second.last_node) == (second.first_node, len(nodes) - 1)
 
 
+@pytest.mark.parametrize(
+    ("own", "blocks"),
+    [
+        ("<h1>Fees</h1><p>None.", [["heading", "paragraph"]]),
+        ("<h1>Search</h1><input name=q>", [["heading", "form"]]),
+        ("<input name=q><h1>Results</h1>", [["form"], ["heading"]]),
+        ("<h1>Tour</h1><nav>Share</nav><video></video>", [["heading", "image"]]),
+    ],
+)
+def test_the_wordless_parts_of_a_template_are_in_no_segment(own, blocks):
+    tree = parts_of(
+        "<input type=checkbox><div><svg></svg><nav>Home</nav></div>"
+        f"<main>{own}</main><nav>Imprint</nav><hr><input name=mail><a href=#><svg></svg></a>"
+    ).tree
+    menus = {node: "navigation" for node in tree.walk() if getattr(node, "tag", "") == "nav"}
+    assert [cut.segment.blocks for cut in cut_page(PageParts(tree, menus))] == blocks
+
+
 def test_deep_and_empty_pages():
     assert headings("<div>" * 4_500 + "<h2>Deep</h2>down") == ["Deep"]
     assert segments("") == segments("<hr>") == segments("<frameset><frame src=a></frameset>") == []

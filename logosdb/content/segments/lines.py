@@ -16,7 +16,8 @@ _BLOCKS: dict[str, Block] = {
     "pre": "code",
 }
 _CONTROLS = frozenset(["input", "select", "textarea"])
-_PICTURES = frozenset(["img", "svg", "video", "canvas"])
+_MEDIA = frozenset(["img", "video", "canvas"])
+_PICTURES = _MEDIA | {"svg"}
 _DRAWN_RULE = re.compile(r"[-_=*~─—] ?(?:[-_=*~─—] ?){7,}")
 _ICON_PIXELS = 32
 
@@ -48,17 +49,33 @@ class _Context:
 
 def lines_of(parts: PageParts) -> list[Line]:
     """Every text of the page's own content is in one line."""
-    own = list(parts.own_nodes())
+    stretches = list(parts.own_stretches())
+    content = _from_first_to_last_content(stretches)
     contexts: dict[Element | None, _Context] = {parts.tree: _Context(parts.tree)}
     reader = _Reader()
-    for node in own:
-        context = contexts[node.parent]
-        if isinstance(node, Text):
-            reader.read_text(node, context)
-        else:
-            contexts[node] = inside = _context_inside(node, context)
-            reader.read_element(node, inside)
+    for number, stretch in enumerate(stretches):
+        for node in stretch:
+            context = contexts[node.parent]
+            if isinstance(node, Text):
+                reader.read_text(node, context)
+            else:
+                contexts[node] = inside = _context_inside(node, context)
+                if number in content:
+                    reader.read_element(node, inside)
     return [_finished(line) for line in reader.lines]
+
+
+def _from_first_to_last_content(stretches: list[list[Node]]) -> range:
+    """Leaves out what stands beyond the template at either end, and says nothing.
+
+    The template is known by its texts and images, so a menu's checkbox or icon is never marked.
+    """
+    found = [number for number, nodes in enumerate(stretches) if any(map(_is_content, nodes))]
+    return range(found[0], found[-1] + 1) if found else range(len(stretches))
+
+
+def _is_content(node: Node) -> bool:
+    return bool(node.text.strip()) if isinstance(node, Text) else node.tag in _MEDIA
 
 
 def _context_inside(element: Element, around: _Context) -> _Context:
