@@ -1,6 +1,7 @@
 import pytest
 
 from logosdb import LogosError, LogosWarning
+from logosdb.sources.url_list import is_url_list, read_url_list
 from tests.sources.crawl.server import Reply, page
 
 SITE = {"/d/": page("a/1"), "/d/a/1": page("2"), "/d/a/2": page(), "/d/b/alone": page()}
@@ -41,6 +42,31 @@ def test_a_line_that_is_no_url_is_named_before_any_request(serve, db, tmp_path):
     with pytest.raises(LogosError, match=r"Line 2 of .* is no URL"):
         db.ingest(file)
     assert server.targets == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "url\nhttps://a.example/x,y\nhttps://b.example/\n",
+        "# name, url\nhttps://a.example/x,y\nhttps://b.example/\n",
+        'URL,name\n"https://a.example/x,y",Ann\n,Cy\nhttps://b.example/,Bo\n',
+        "Our sites;\n\nName;Website\nAnn B;https://a.example/x,y\nBo;https://b.example/\n",
+    ],
+)
+def test_a_table_gives_its_column_of_urls(tmp_path, text):
+    (file := tmp_path / "sites.csv").write_text(text)
+    assert is_url_list(file)
+    assert read_url_list(file) == [["https://a.example/x,y"], ["https://b.example/"]]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("home;name\nhttps://a.example/;Ann\n", "several columns"), ("url,name\n", "has no URL")],
+)
+def test_a_table_without_such_a_column_is_refused(tmp_path, text, cause):
+    (file := tmp_path / "sites.csv").write_text(text)
+    with pytest.raises(LogosError, match=cause):
+        read_url_list(file)
 
 
 def test_a_canonical_twin_gives_no_second_page(serve, db):
