@@ -1,5 +1,6 @@
 """Whether a new copy may take the place of a stored site without being told to."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -9,6 +10,7 @@ from logosdb.sources.documents import Reading, SiteSource
 from logosdb.store.graph.sites import StoredSite, read_sites
 from logosdb.store.store import Store
 from logosdb.urls import without_secrets
+from logosdb_schema.series import series_and_time
 
 
 @dataclass
@@ -29,7 +31,7 @@ class SiteNames:
         old = next(iter(read_sites(self.store.run, name)), None)
         if old is None or self.replace:
             return old
-        if without_secrets(old.source) != source:
+        if _of_site(name, without_secrets(old.source)) != _of_site(name, source):
             otherwise = (
                 "--scope URL to load one host alone, or name both sources' files in one command"
                 if among_others
@@ -51,6 +53,12 @@ class SiteNames:
         for site in (site for reading in readings for site in reading.sites):
             if (other := named.setdefault(site.name, site)) is not site:
                 raise _twice(site.name, other.source, site.source)
+
+
+def _of_site(name: str, source: str) -> str:
+    """`NAME@2019` has one source, whether `--at 2019` or `--every year` took it from the files."""
+    _, time = series_and_time(name)
+    return re.sub(rf" (every (year|month)|at {time})$", " in time", source) if time else source
 
 
 def _twice(name: str, first: str, second: str) -> SourceError:

@@ -147,6 +147,16 @@ def test_commands_walk_a_series(cli, db, tmp_path):
     )
 
 
+def test_a_series_and_one_of_its_times_replace_each_other(db, tmp_path):
+    paths = write(tmp_path, OLD, NEW)
+    db.ingest(*paths, at=2019)
+    db.ingest(*paths, every="year")
+    assert db.ingest(*paths, at=2024).summary["sites"][0]["replaced"]
+    assert [it.name for it in db.series("example.org")] == ["example.org@2019", "example.org@2024"]
+    with pytest.raises(LogosError, match="Use --replace"):
+        db.ingest(*paths, at=2024, site="example.org@2019")
+
+
 def test_one_time_never_replaces_another_unasked(db, tmp_path, make_site):
     paths = write(tmp_path, OLD, NEW)
     assert db.ingest(*paths, at=date(2019, 6, 1), site="then").name == "then"
