@@ -4,13 +4,11 @@ from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any, Protocol
 
 from logosdb.errors import StoreError
 from logosdb.store.link_rows import LinkRows
-
-if TYPE_CHECKING:
-    from logosdb.store.graph.sites import Overview
+from logosdb.store.stored_site import Overview
 
 Row = dict[str, Any]
 Columns = Mapping[str, Sequence[Any]]
@@ -109,7 +107,7 @@ class Engine(Protocol):
     def version(self) -> str | None:
         """A text that every write changes, had without loading anything. None for no file."""
 
-    def overview(self) -> "Overview | None":
+    def overview(self) -> Overview | None:
         """Of the database as it is now, where that spares loading the graph. Else None."""
 
     def run(self, cypher: str, /, **parameters: Any) -> list[Row]:

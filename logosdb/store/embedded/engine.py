@@ -43,7 +43,7 @@ from logosdb.store.engine import (
     Row,
     Run,
 )
-from logosdb.store.graph.sites import Overview
+from logosdb.store.stored_site import Overview
 
 _OWN_TIMEOUT_MS = 3_600_000
 _UNKNOWN_PROPERTY = re.compile(r"Schema error: Unknown property '(.*?)' on (.*?)\.(?: Did|\s*\n|$)")

@@ -14,7 +14,8 @@ from pathlib import Path
 
 from logosdb.errors import StoreError
 from logosdb.store.engine import Run
-from logosdb.store.graph.sites import Overview, StoredSite, read_sites, read_stats
+from logosdb.store.overview import read_sites, read_stats
+from logosdb.store.stored_site import Overview, StoredSite
 from logosdb_schema.graph import FORMAT_VERSION
 
 _MARK = b"logosdb sites %02d" % FORMAT_VERSION
