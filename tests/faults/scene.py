@@ -32,9 +32,9 @@ _CONTENT = (
     _PAGES + "RETURN p.path, p.title, p.depth, p.has_dom",
     _PAGES + "MATCH (p)-[l:LINKS_TO]->(t) RETURN p.path, l.order, l.type, t.url",
     _PAGES + "MATCH (p)-[:HAS_ANCHOR]->(a)-[:POINTS_TO]->() RETURN p.path, count(a)",
-    _PAGES + "MATCH (p)-[:HAS_DOM]->()-[:HAS_CHILD*1..9]->(n) RETURN p.path, count(n)",
     "MATCH (u:Url) WHERE u.site = $site RETURN u.url",
 )
+_DOM = _PAGES + "MATCH (p)-[:HAS_DOM]->()-[:HAS_CHILD*1..9]->(n) RETURN p.path, count(n)"
 _ADD = """
     MATCH (p:Page {site: 's', path: '1.html'}) MATCH (far:Page {site: 'other', path: '1.html'})
     SET p.note = 'mine', p:Starred
@@ -62,9 +62,10 @@ def write_site(folder, pages):
 
 
 def content(db, site):
+    has_dom = db.query(_PAGES + "AND p.has_dom RETURN 1", {"site": site})
     return [
         sorted(str(list(row.values())) for row in db.query(query, {"site": site}))
-        for query in _CONTENT
+        for query in (*_CONTENT, *[_DOM] * bool(has_dom))
     ]
 
 

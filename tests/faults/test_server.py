@@ -78,8 +78,9 @@ def test_a_writer_that_lost_its_lock_publishes_nothing(server_scene, stage):
 
 
 def test_a_users_write_whose_answer_was_lost_is_not_made_twice(server_scene):
+    moments = iter([None, "after"])  # the first commit only notes that a user writes
     with (
-        closing(Relay(server_scene.location, lambda: "after")) as relay,
+        closing(Relay(server_scene.location, lambda: next(moments, None))) as relay,
         logosdb.open(relay.url) as db,
     ):
         with pytest.raises(LogosError, match="either whole or not at all"):
