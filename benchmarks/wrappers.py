@@ -28,19 +28,21 @@ RUNS = 3
 TIMED_PAGES = 10
 
 
-def least_time(work):
-    times = []
+def least_times(*works):
+    """They take turns, so that a busy moment does not fall on one alone."""
+    times = [[] for _ in works]
     gc.collect()
     gc.freeze()
     for _ in range(RUNS):
-        start = time.process_time()
-        result = work()
-        gc.collect()
-        times.append(time.process_time() - start)
-    return min(times), result
+        for work, own in zip(works, times, strict=True):
+            start = time.process_time()
+            work()
+            gc.collect()
+            own.append(time.process_time() - start)
+    return [min(own) for own in times]
 
 
-def time_logosdb(sources, rows, timed):
+def with_logosdb(sources, rows, timed):
     def page(path, content):
         return Page(f"http://site.localhost/{path}", content)
 
@@ -50,17 +52,16 @@ def time_logosdb(sources, rows, timed):
         unlabelled = (page(path, sources[path]) for path in others)
         return induce("timed", "site", examples_from(rows), own, unlabelled)
 
-    learning, definition = least_time(learn)
+    definition = learn()
 
     def extract():
         pages = ((path, page(path, sources[path])) for path in timed)
         return list(extract_rows(definition, "site", pages, new_tally(definition)))
 
-    extraction, _ = least_time(extract)
-    return learning, extraction / len(timed)
+    return learn, extract
 
 
-def time_autoscraper(sources, rows, timed):
+def with_autoscraper(sources, rows, timed):
     html = {path: decode(source.body, source.encoding) for path, source in sources.items()}
     wanted = {}
     for row in rows:
@@ -75,11 +76,12 @@ def time_autoscraper(sources, rows, timed):
             scraper.build(html=html[path], wanted_dict=fields, update=True)
         return scraper
 
-    learning, scraper = least_time(learn)
-    extraction, _ = least_time(
-        lambda: [scraper.get_result_similar(html=html[p], group_by_alias=True) for p in timed]
-    )
-    return learning, extraction / len(timed)
+    scraper = learn()
+
+    def extract():
+        return [scraper.get_result_similar(html=html[p], group_by_alias=True) for p in timed]
+
+    return learn, extract
 
 
 def tasks(folders):
@@ -99,7 +101,9 @@ def beside_autoscraper(bench):
         sources = {path: Source(body, encoding_of(body)) for path, body in bodies.items()}
         rows = [json.loads(line) for line in file.read_text("utf-8").split("\n") if line]
         timed = list(sources)[:TIMED_PAGES]
-        ours, theirs = time_logosdb(sources, rows, timed), time_autoscraper(sources, rows, timed)
+        tools = with_logosdb(sources, rows, timed), with_autoscraper(sources, rows, timed)
+        learning, extraction = (least_times(*works) for works in zip(*tools, strict=True))
+        ours, theirs = zip(learning, [each / len(timed) for each in extraction], strict=True)
         results.append((ours, theirs))
         cells = (
             f"{1e3 * a:8.1f}{1e3 * b:8.1f}{b / a:7.1f}x" for a, b in zip(ours, theirs, strict=True)

@@ -1,13 +1,14 @@
 """Which nodes a rule selects. `xpath.py` says the same in XPath."""
 
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 
 from logosdb.wrappers.conditions import MEANINGS
 from logosdb.wrappers.nodes import TEXT, Node, lazy
 from logosdb.wrappers.search import Search
-from logosdb.wrappers.values import has_value
+from logosdb.wrappers.values import PLAIN, has_value
 from logosdb_schema.wrapper_rules import Condition, RecordRule, Rule, Side
 
+_Test = tuple[int, Callable[[Node, Condition], bool], Condition, bool]
 _COSTS = {"class": 0, "attribute": 0, "tag": 1}
 
 
@@ -57,17 +58,20 @@ class Matcher:
 
     def __init__(self, rule: Rule, *, blank: bool = False, in_bulk: bool = False) -> None:
         self._in_bulk = in_bulk
+        # What is read in any case also tells that there is something to read.
+        self._reads_text = in_bulk and rule.reading == PLAIN
         self.rule = rule
         self._blank = blank
+        tags = [c.value for c in rule.conditions if c[:2] == (0, "tag") and not c.negated]
+        self._tag = TEXT if rule.target == "text" else next(iter(tags), None)
         self._tests = [
             (c.level, MEANINGS[c.test].holds, c, c.negated)
             for c in sorted(rule.conditions, key=lambda c: (_COSTS.get(c.test, 2), c.level))
             if c.test != "record"
+            and c != (0, "tag", self._tag, "", 0, False)  # as all candidates are
         ]
         self._height = rule.height
         self._anchored = rule.anchored
-        tags = [c.value for c in rule.conditions if c[:2] == (0, "tag") and not c.negated]
-        self._tag = TEXT if rule.target == "text" else next(iter(tags), None)
         self._on_page: tuple[Node | None, list[Node]] = (None, [])
 
     def select(self, scope: Scope) -> list[Node]:
@@ -102,14 +106,17 @@ class Matcher:
         # No level may reach above the part, and only an anchored rule's top is the origin.
         least = part.depth + self._height + (part is origin and not self._anchored)
         reading, visible = self.rule.reading, self.rule.visible
+        is_searched = (self._in_bulk or not part.parent) and self._search.is_exact(part)
+        tests = self._open_tests if is_searched else self._tests
         for node in self._candidates(part):
             if node.depth < least or (self._anchored and node.depth != least):
                 continue
-            for level, holds, condition, negated in self._tests:
+            for level, holds, condition, negated in tests:
                 if holds(node.line[level] if level else node, condition) == negated:
                     break
             else:
-                if (self._blank or has_value(node, reading)) and not (visible and node.is_hidden):
+                is_filled = self._blank or (self._reads_text and node.parsed_text)
+                if (is_filled or has_value(node, reading)) and not (visible and node.is_hidden):
                     yield node
 
     def _candidates(self, part: Node) -> Iterable[Node]:
@@ -124,6 +131,10 @@ class Matcher:
             return part.by_tag.get(self._tag, ()) if self._tag else part.elements
         tag = self._tag
         return (node for node in found if (node.tag == tag if tag else node.tag != TEXT))
+
+    @lazy
+    def _open_tests(self) -> list[_Test]:
+        return [test for test in self._tests if test[2] not in self._search.implied]
 
     @lazy
     def _search(self) -> Search:

@@ -51,6 +51,7 @@ class Node:
         self.tag: str = TEXT if isinstance(source, str) else source.tag or ""
         # The page's parsed elements that have a node: a search unfolds none of their siblings.
         self._known: dict[int, Node] = {} if parent is None else parent._known
+        self.root: Node = self if parent is None else parent.root
         if isinstance(source, LexborNode):
             self._known[source.mem_id] = self
 
@@ -71,6 +72,11 @@ class Node:
         for index, node in enumerate(found):
             node.index = index
         return found
+
+    @property
+    def is_parsed(self) -> bool:
+        """Whether its page is the parser's tree, and no stored one."""
+        return bool(self._known)
 
     @lazy
     def index(self) -> int:
@@ -110,6 +116,9 @@ class Node:
     @lazy
     def hides(self) -> bool:
         """A hidden `html` or `body` only waits for a script."""
+        source = self.source
+        if isinstance(source, LexborNode) and "attributes" not in self.__dict__:
+            return self.depth > 1 and hides(source.attributes)
         return self.depth > 1 and self.tag != TEXT and hides(self.attributes)
 
     @lazy
@@ -264,7 +273,7 @@ class Node:
     def _found_by(self, root: LexborNode, selector: str) -> Iterator[LexborNode]:
         """Most rules take the first, and a search for that ends early."""
         searches, given = self._searches, 0
-        if selector not in searches and ":lexbor-contains" not in selector:
+        if selector not in searches:
             if (first := root.css_first(selector)) is None:
                 searches[selector] = []
             else:

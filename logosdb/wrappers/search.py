@@ -5,7 +5,7 @@ This only saves time: it may find too many, and never misses a node that meets t
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from logosdb.wrappers.nodes import TEXT, Node
 from logosdb_schema.wrapper_rules import Condition, Rule
@@ -27,12 +27,20 @@ class Search:
         is_narrow = re.search(r"[.\[][^>]*(>[^>]*)?$", self._selector)
         self.goes_by_text = bool(self._label and not is_narrow)
         self._names = [c for c in conditions if c.test == "class" or (c.test, c.name) == _ID]
+        self.implied = {
+            c for c in conditions if c.test == "class" and c.level >= self._texts and _css(c)
+        }
+        """What all candidates meet, where `is_exact` holds."""
         self._page: Node | None = None
         self._by_depth: dict[int, dict[Node, list[Node]] | None] = {}
 
+    def is_exact(self, part: Node) -> bool:
+        """Whether the candidates come from the parser's search for the selector."""
+        return not self.goes_by_text and part.is_parsed
+
     def candidates_in(self, part: Node) -> list[Node] | None:
         """Those of the page's candidates that lie in this part of it."""
-        if (root := part.line[-1]) is not self._page:
+        if (root := part.root) is not self._page:
             self._page, self._by_depth = root, {}
         if part.depth not in self._by_depth:
             self._by_depth[part.depth] = _by_ancestor(self.candidates(root), part.depth)
@@ -44,7 +52,7 @@ class Search:
         if self._label and self.goes_by_text:
             word = max(_WORD.findall(self._label.value), key=len)
             if (holders := root.css(f':lexbor-contains("{word}")')) is not None:
-                return _by_label(_texts_of(holders), self._label)
+                return _after_holders(holders, word, self._label)
         elif self._selector and (found := root.css(self._selector)) is not None:
             return _in_order(_texts_of(found)) if self._texts else found
         return self._in_a_built_tree(root)
@@ -63,8 +71,10 @@ def _by_ancestor(nodes: Iterable[Node] | None, depth: int) -> dict[Node, list[No
         return None
     groups: dict[Node, list[Node]] = {}
     for node in nodes:
-        if node.depth >= depth:
-            groups.setdefault(node.line[node.depth - depth], []).append(node)
+        above = node
+        while above.depth > depth and above.parent:
+            above = above.parent
+        groups.setdefault(above, []).append(node)
     return groups
 
 
@@ -81,6 +91,17 @@ def _below(nodes: Iterable[Node], levels: int) -> list[Node]:
     for _ in range(levels):
         nodes = [child for node in nodes for child in node.children]
     return _in_order(nodes)
+
+
+def _after_holders(holders: Iterator[Node], word: str, label: Condition) -> Iterator[Node]:
+    """What follows the first label comes before all else, so the rest of the page can wait."""
+    first = list(islice(holders, 1))
+    inner = (child for node in first for child in node.children if child.tag != TEXT)
+    is_next = label.test in ("after", "after_prefix") and not label.level
+    if is_next and not any(word in child.raw_text for child in inner):
+        yield from _by_label(_texts_of(first), label)
+        first = []
+    yield from _by_label(_texts_of([*first, *holders]), label)
 
 
 def _by_label(texts: list[Node], label: Condition) -> list[Node]:
@@ -128,7 +149,8 @@ def _selector(conditions: list[Condition], lowest: int) -> str:
 
 def _css(c: Condition) -> str:
     if c.test in ("tag", "class") and _CSS_NAME(c.value):
-        return c.value if c.test == "tag" else f".{c.value}"
+        # In quirks mode, `.name` would ignore case.
+        return c.value if c.test == "tag" else f'[class~="{c.value}"]'
     if not _CSS_STRING(c.value):
         return ""
     if c.test in ("class_prefix", "class_suffix") and " " not in c.value:
