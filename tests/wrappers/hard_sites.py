@@ -403,7 +403,7 @@ def three_examples_that_fill_their_box():
             f"<div class=top>{''.join(items[:3])}</div><h2>More</h2><div>{''.join(items[3:])}</div>"
         )
 
-    return listing(make, join=join)
+    return listing(make, given=(2, 0, 1), join=join)
 
 
 @site

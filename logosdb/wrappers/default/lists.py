@@ -70,7 +70,8 @@ class ListLearner:
 
     def _continued(self, peers: list[Node], given: list[Node]) -> list[Node]:
         """With the rest of the list, if the examples fill their box."""
-        after = list(filter(self._is_alike, row_after(peers[-1]))) if peers == given else []
+        row = row_after(peers[-1]) if {*peers} == {*given} else []
+        after = list(filter(self._is_alike, row))
         if len(after) < len(peers):
             return peers
         self._models.append(after[0])
