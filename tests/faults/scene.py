@@ -89,7 +89,7 @@ class Scene:
         self.temporary.mkdir(exist_ok=True)
         self.contents, self.sizes = [], []
         with logosdb.open(location) as db:
-            db.ingest(write_site(folder / "other", pages))
+            db.ingest(write_site(folder / "other", pages), dom=self.dom)
             self.replace(db, 1)
             db.query(_ADD, write=True)
             self.other = content(db, "other")
