@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -12,7 +12,9 @@ from logosdb_cli.command import chosen_sites, database
 from logosdb_cli.options import Db, Format, Output, RowFormat, Sites
 from logosdb_cli.output import format_for, print_lines, print_rows
 from logosdb_cli.terminal import counted, harmless, tell
-from logosdb_schema.content import PageCategories
+
+if TYPE_CHECKING:
+    from logosdb_schema.content import PageCategories
 
 commands = typer.Typer()
 
@@ -118,11 +120,11 @@ def classify(
         )
 
 
-def _with_own_scores(row: PageCategories) -> Mapping[str, Any]:
+def _with_own_scores(row: "PageCategories") -> Mapping[str, Any]:
     return {**row, "scores": ", ".join(f"{row['scores'][name]:.1f}" for name in row["categories"])}
 
 
-def _best_pages(rows: list[PageCategories]) -> list[dict[str, Any]]:
+def _best_pages(rows: list["PageCategories"]) -> list[dict[str, Any]]:
     """Of those that have the category."""
     found = [
         {"site": row["site"], "category": name, "path": row["path"], "score": row["scores"][name]}
