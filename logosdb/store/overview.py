@@ -1,5 +1,6 @@
 """The sites and their counts. It lies below `graph/`, as the embedded engine saves them."""
 
+from logosdb.store.batches import PAGES, batches
 from logosdb.store.engine import Run
 from logosdb.store.stored_site import StoredSite
 from logosdb_schema.hypertext import FRAME_TAGS, LINK_TYPES
@@ -7,6 +8,12 @@ from logosdb_schema.rows import Stats
 
 _SITES = "MATCH (s:LogosSite) WHERE {} RETURN " + ", ".join(
     f"s.{name} AS {name}" for name in StoredSite.__dataclass_fields__
+)
+_PAGE_IDS = "MATCH (:LogosSite {id: $site})-[:HAS_PAGE]->(p:LogosPage) RETURN p.id AS id"
+_LINK_COUNTS = (
+    "UNWIND $ids AS id MATCH (p:LogosPage {id: id})"
+    " MATCH (p)-[l:LINKS_TO]->() WHERE l.first IS NOT NULL"
+    " RETURN l.type AS type, l.tag AS tag, count(*) AS count"
 )
 
 
@@ -36,12 +43,10 @@ def read_stats(run: Run, site_id: int) -> Stats:
     stats = Stats(
         sites=1, pages=pages, reached=reached, frames=0, links=dict.fromkeys(LINK_TYPES, 0)
     )
-    for row in run(
-        "MATCH (:LogosSite {id: $site})-[:HAS_PAGE]->(p:LogosPage)"
-        " MATCH (p)-[l:LINKS_TO]->() WHERE l.first IS NOT NULL"
-        " RETURN l.type AS type, l.tag AS tag, count(*) AS count",
-        site=site_id,
-    ):
-        stats["links"][row["type"]] = stats["links"].get(row["type"], 0) + row["count"]
-        stats["frames"] += row["count"] if row["tag"] in FRAME_TAGS else 0
+    ids = (row["id"] for row in run(_PAGE_IDS, site=site_id))
+    # The embedded engine holds every row that a statement counts.
+    for batch in batches(ids, PAGES * 10):
+        for row in run(_LINK_COUNTS, ids=batch):
+            stats["links"][row["type"]] = stats["links"].get(row["type"], 0) + row["count"]
+            stats["frames"] += row["count"] if row["tag"] in FRAME_TAGS else 0
     return stats
