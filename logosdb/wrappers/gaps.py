@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from logosdb.wrappers.images import SET_ATTRIBUTES
 from logosdb.wrappers.site_parts import in_words
 from logosdb_schema.wrapper_format import Definition
 
@@ -15,6 +16,9 @@ def xpath_gaps(definition: Definition) -> Iterator[str]:
     """Beyond the steps that are listed for each field."""
     if definition.baseline.pages_with_spans:
         yield SPANS
+    for field in definition.fields:
+        if any(name in SET_ATTRIBUTES for rule in field.rules for name in rule.reading.lazy):
+            yield f"The export does not give {field.name!r} where only a srcset names the image."
     if definition.left_out:
         yield (
             "The export does not know which page it is given. Unlike `extract`, it gives records"

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
+from logosdb.dom.loads import srcset_urls
 from logosdb.dom.visibility import BLOCK_TAGS, UNREAD_TAGS
-from logosdb.wrappers.images import BLANKS, address_attribute
+from logosdb.wrappers.images import BLANKS, SET_ATTRIBUTES, address_attribute
 from logosdb.wrappers.json_paths import data_of, follow
 from logosdb.wrappers.nodes import TEXT, Node
 from logosdb.wrappers.pages import Page
@@ -61,7 +62,9 @@ def whole_texts(node: Node, reading: Reading, page: Page) -> list[str]:
     if reading.path:
         return _in_json(node, reading.attribute, reading.path)
     if reading.attribute:
-        value = node.attributes.get(attribute_of(node, reading) or "", "")
+        value = node.attributes.get(name := attribute_of(node, reading) or "", "")
+        if reading.lazy and name in SET_ATTRIBUTES:
+            value = next(iter(srcset_urls(value)), "")
         return [tidy(page.absolute(value) if reading.absolute else value)]
     if node.tag == TEXT:
         return [tidy(node.raw_text)]

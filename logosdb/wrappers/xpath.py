@@ -5,6 +5,7 @@ from string import ascii_lowercase, ascii_uppercase
 
 from logosdb.dom.visibility import HIDING_STYLES
 from logosdb.wrappers.conditions import MEANINGS, node_test
+from logosdb.wrappers.images import SET_ATTRIBUTES
 from logosdb.wrappers.literals import literal
 from logosdb_schema.wrapper_rules import FieldRules, Reading, RecordRule, Rule
 
@@ -69,7 +70,8 @@ def _attribute(reading: Reading) -> str:
     if not reading.lazy:
         return f"@{reading.attribute}{_FILLED}" if reading.attribute else ""
     address = f"{_FILLED}[not(starts-with(normalize-space(translate(., '\xa0', ' ')), 'data:'))]"
-    is_lazy = f"contains(' {' '.join(reading.lazy)} ', concat(' ', name(), ' '))"
+    names = " ".join(name for name in reading.lazy if name not in SET_ATTRIBUTES)
+    is_lazy = f"contains(' {names} ', concat(' ', name(), ' '))"
     return f"@*[{is_lazy} or name()='src' and not(../@*[{is_lazy}]{address})]{address}[1]"
 
 

@@ -291,6 +291,22 @@ def an_unusual_attribute_that_no_example_has():
     return covers(eager=(0, 1, 2, 6), name="data-cover")
 
 
+@beyond_xslt
+def images_that_only_a_srcset_names():
+    forms = [
+        '<img src="/img/{0}.jpg" srcset="/img/{0}-big.jpg 2x">',
+        '<img srcset="/img/{0}.jpg 1x, /img/{0}-big.jpg 2x">',
+        '<img src="/blank.gif" data-srcset="/img/{0}.jpg, /img/{0}-big.jpg 2x">',
+        '<img src="/blank.gif" data-srcset="/img/{0}-big.jpg 2x" data-src="/img/{0}.jpg">',
+    ]
+
+    def make(n):
+        markup = f'<div class="card">{forms[n // 3 % 4].format(n)}<h3>{TITLES[n]}</h3></div>'
+        return markup, {"title": TITLES[n], "cover": f"{BASE}img/{n}.jpg"}
+
+    return listing(make)
+
+
 def _within_attributes():
     forms = {
         "srcset": f'<img src="{GIF}" data-srcset="/img/{{0}}.jpg 1x, /img/{{0}}-big.jpg 2x">',
