@@ -6,6 +6,7 @@ import json
 import os
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -96,18 +97,35 @@ def _lines(
     """The numbered rows from the header on. The separator is the one that gives a header."""
     problem = "no row names the columns"
     for separator in _SEPARATORS:
-        reader = csv.reader(
-            io.StringIO(text.rstrip("\x1a"), newline=""), delimiter=separator, skipinitialspace=True
-        )
         try:
-            rows = [(reader.line_num, list(map(_cell, row))) for row in reader]
+            rows = _split(text, separator)
         except csv.Error as error:
-            problem = f"line {reader.line_num}: {error}"
+            problem = str(error)
             continue
         for place, (_, cells) in enumerate(rows):
             if is_header(cells):
                 return rows[place:]
     raise NoHeaderError(name, problem)
+
+
+def headless_rows(text: str) -> list[tuple[int, list[str]]]:
+    """The numbered rows, if one separator splits them all. Comments and empty ones are left out."""
+    for separator in reversed(_SEPARATORS):  # values hold commas most often
+        with suppress(csv.Error):
+            rows = [it for it in _split(text, separator) if any(it[1]) and it[1][0][:1] != "#"]
+            if all(len(cells) > 1 for _, cells in rows):
+                return rows
+    return []
+
+
+def _split(text: str, separator: str) -> list[tuple[int, list[str]]]:
+    reader = csv.reader(
+        io.StringIO(text.rstrip("\x1a"), newline=""), delimiter=separator, skipinitialspace=True
+    )
+    try:
+        return [(reader.line_num, list(map(_cell, row))) for row in reader]
+    except csv.Error as error:
+        raise csv.Error(f"line {reader.line_num}: {error}") from error
 
 
 def _cell(text: str) -> str:

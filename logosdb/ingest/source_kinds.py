@@ -182,27 +182,28 @@ def _add(sources: Sources, source: str) -> None:
     try:
         if source and path.is_dir():
             sources.folders.append(path)
-        elif path.is_file() and is_gxl(path):
-            sources.graphs.append(path)
-        elif path.is_file() and is_url_list(path):
-            sources.starts += (Start(urls, is_listed=True) for urls in read_url_list(path))
         elif path.is_file():
-            sources.archives.append(_archive(path))
+            _add_file(sources, path)
         else:
             raise SourceError(_not_found(source))
     except OSError as error:
         raise SourceError(f"Cannot read {source}: {error.strerror}.") from error
 
 
-def _archive(path: Path) -> Path:
+def _add_file(sources: Sources, path: Path) -> None:
     from logosdb.sources.archive import is_archive
 
-    if not is_archive(path):
+    if is_gxl(path):
+        sources.graphs.append(path)
+    elif is_archive(path):
+        sources.archives.append(path)
+    elif is_url_list(path):
+        sources.starts += (Start(urls, is_listed=True) for urls in read_url_list(path))
+    else:
         raise SourceError(
             f"{path} is a file, but no WARC, ARC or WACZ archive, no GXL, and no list of URLs."
             " To load HTML files, name the folder that holds them."
         )
-    return path
 
 
 def _not_found(source: str) -> str:

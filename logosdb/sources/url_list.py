@@ -8,24 +8,27 @@ from pathlib import Path
 from logosdb.errors import SourceError
 from logosdb.sources.crawl.start_url import source_of, target_of
 from logosdb.urls import folder_of, host_of, origin_of
-from logosdb.user_files import NoHeaderError, read_text, table_rows
+from logosdb.user_files import NoHeaderError, headless_rows, read_text, table_rows
 
 _URL = re.compile(r"https?://\S+", re.IGNORECASE)
 _HEAD_BYTES = 64 * 1024
 _PADDING = " \t\"',;\ufeff\x1a"
 _COLUMN = re.compile(r"urls?|address|link|web ?site", re.IGNORECASE)
 _SEPARATOR = re.compile(r"[,;\t|]")
+_LATER_URL = re.compile(_SEPARATOR.pattern + r"\"?https?://", re.IGNORECASE)
 _HEADER_LINES = 5
 
 
 def is_url_list(path: Path) -> bool:
-    """Whether it begins with a URL or a table's header. Comments or a name may stand above that."""
+    """Whether it begins with a URL or a table's row. Comments or a name may stand above that."""
     with path.open("rb") as stream:
         head = stream.read(_HEAD_BYTES).replace(b"\0", b"").decode("ascii", "ignore")
-    lines = [line for _, line in _lines(head)]
-    return any(map(_URL.fullmatch, lines[:2])) or any(
-        _is_header([cell.strip(_PADDING) for cell in _SEPARATOR.split(line)])
-        for line in lines[:_HEADER_LINES]
+    rows = [
+        [cell.strip(_PADDING) for cell in _SEPARATOR.split(line)]
+        for _, line in _lines(head)[:_HEADER_LINES]
+    ]
+    return any(_URL.fullmatch(cell) for row in rows[:2] for cell in row) or any(
+        map(_is_header, rows)
     )
 
 
@@ -59,13 +62,18 @@ def _entries(text: str, path: Path) -> list[tuple[int, str]]:
         cells = ((number, row[next(filter(_COLUMN.fullmatch, row))]) for number, row in rows)
         return [(number, cell) for number, cell in cells if cell]
     lines = _lines(text)
-    if not lines or _URL.fullmatch(lines[0][1]):
-        return lines
-    (_, header), *below = lines
     # A URL may hold a comma, so further columns would pass as a part of it.
-    if (separator := _SEPARATOR.search(header)) and all(separator[0] in it for _, it in below):
-        raise SourceError(f"{path} has several columns. Name the one with the URLs `url`.")
-    return below
+    is_plain = all(_URL.fullmatch(line) and not _LATER_URL.search(line) for _, line in lines)
+    if path.suffix.lower() in (".csv", ".tsv") or not is_plain:
+        lines = _column_of_urls(headless_rows(text), path) or lines
+    return lines[1:] if lines and not _URL.fullmatch(lines[0][1]) else lines
+
+
+def _column_of_urls(rows: list[tuple[int, list[str]]], path: Path) -> list[tuple[int, str]]:
+    places = {at for _, cells in rows for at, cell in enumerate(cells) if _URL.fullmatch(cell)}
+    if len(places) > 1:
+        raise SourceError(f"{path} has several columns of URLs. Name the one to crawl `url`.")
+    return [(number, row[at]) for at in places for number, row in rows if any(row[at : at + 1])]
 
 
 def _is_header(cells: list[str]) -> bool:

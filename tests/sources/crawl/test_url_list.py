@@ -51,6 +51,9 @@ def test_a_line_that_is_no_url_is_named_before_any_request(serve, db, tmp_path):
         "# name, url\nhttps://a.example/x,y\nhttps://b.example/\n",
         'URL,name\n"https://a.example/x,y",Ann\n,Cy\nhttps://b.example/,Bo\n',
         "Our sites;\n\nName;Website\nAnn B;https://a.example/x,y\nBo;https://b.example/\n",
+        '"https://a.example/x,y",Ann\nhttps://b.example/,Bo\n',
+        "Ann B\thttps://a.example/x,y\nCy\t\nBo, Jr.\thttps://b.example/\n",
+        "home;name\nhttps://a.example/x,y;Ann\nhttps://b.example/;Bo\n",
     ],
 )
 def test_a_table_gives_its_column_of_urls(tmp_path, text):
@@ -61,12 +64,17 @@ def test_a_table_gives_its_column_of_urls(tmp_path, text):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("home;name\nhttps://a.example/;Ann\n", "several columns"), ("url,name\n", "has no URL")],
+    [("https://a.example/;https://b.example/\n", "several columns"), ("url,name\n", "has no URL")],
 )
 def test_a_table_without_such_a_column_is_refused(tmp_path, text, cause):
     (file := tmp_path / "sites.csv").write_text(text)
     with pytest.raises(LogosError, match=cause):
         read_url_list(file)
+
+
+def test_commas_in_a_plain_list_are_part_of_its_urls(tmp_path):
+    (file := tmp_path / "urls.txt").write_text("https://a.example/x,y\nhttps://b.example/1,2\n")
+    assert read_url_list(file) == [["https://a.example/x,y"], ["https://b.example/1,2"]]
 
 
 def test_a_canonical_twin_gives_no_second_page(serve, db):
