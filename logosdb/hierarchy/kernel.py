@@ -6,10 +6,11 @@ Mehler, Dehmer and Gleim, "Towards Logical Hypertext Structure", section 4.1.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from importlib.resources import files
-from typing import TYPE_CHECKING
+from operator import itemgetter
+from typing import TYPE_CHECKING, NamedTuple
 
 from logosdb.errors import LogosError
 from logosdb.hierarchy.tree import Parent, Parents
@@ -26,6 +27,14 @@ DEFAULT_KERNEL = "logical"
 
 # More than the links that fit in a page, so that rank and order can share one number.
 _STRIDE = 100_000_000
+_numbers = itemgetter("id", "level", "pre", "post", "link")
+
+
+class Typed(NamedTuple):
+    """Pages whose links need no typing, if the kernel comes out with the same numbers."""
+
+    pages: Collection[int]
+    numbers: Collection[tuple[int | None, ...]]
 
 
 @cache
@@ -36,6 +45,12 @@ def _query(name: str) -> str:
 def check_kernel(kernel: str) -> None:
     if kernel not in KERNELS:
         raise LogosError(f"There is no kernel {kernel!r}. Use {' or '.join(KERNELS)}.")
+
+
+def typed_under_kernel(run: Run, page_ids: Sequence[int], changed: Collection[int]) -> Typed:
+    """To be read before the kernel is cleared. `changed` have links that are new."""
+    rows = (row for ids in batches(page_ids) for row in run(_query("read_kernel"), ids=ids))
+    return Typed(set(page_ids).difference(changed), set(map(_numbers, rows)))
 
 
 def clear_kernel(run: Run, page_ids: Sequence[int]) -> None:
@@ -52,6 +67,7 @@ def derive(
     *,
     kernel: str,
     signs: Mapping[int, Signs] | None = None,
+    typed: Typed | None = None,
 ) -> None:
     """Derive the kernel of pages that have none, and type their links.
 
@@ -60,13 +76,13 @@ def derive(
     _set_root(run, site_id, root_id, kernel)
     parents = _breadth_first(run, root_id, len(page_ids), progress)
     if kernel == "bfs":
-        _store(run, page_ids, root_id, parents, progress)
+        _store(run, page_ids, root_id, parents, progress, typed)
         return
     from logosdb.hierarchy.logical.parents import choose_parents
 
     choices = choose_parents(run, site_id, parents, progress, signs)
     chosen = {page: choice.parent for page, choice in choices.items()}
-    _store(run, page_ids, root_id, chosen, progress)
+    _store(run, page_ids, root_id, chosen, progress, typed)
     set_reasons(run, {page: choice.reasons for page, choice in choices.items()})
 
 
@@ -101,10 +117,18 @@ def _set_root(run: Run, site_id: int, root_id: int, kernel: str) -> None:
 
 
 def _store(
-    run: Run, page_ids: Sequence[int], root_id: int, parents: Parents, progress: Progress
+    run: Run,
+    page_ids: Sequence[int],
+    root_id: int,
+    parents: Parents,
+    progress: Progress,
+    typed: Typed | None = None,
 ) -> None:
-    for rows in batches(_numbered(root_id, parents)):
+    numbered = _numbered(root_id, parents)
+    for rows in batches(numbered):
         run(_query("store_kernel"), rows=rows)
+    if typed and typed.numbers == set(map(_numbers, numbered)):
+        page_ids = [page for page in page_ids if page not in typed.pages]
     done = 0
     for ids in batches(page_ids, PAGES * 2):
         run(_query("type_links"), ids=ids)

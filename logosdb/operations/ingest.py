@@ -12,7 +12,14 @@ from typing import TYPE_CHECKING, Any, cast
 from logosdb.errors import LogosError, warn
 from logosdb.files import temporary_folder
 from logosdb.hierarchy.flatness import flatness_notes
-from logosdb.hierarchy.kernel import DEFAULT_KERNEL, check_kernel, clear_kernel, derive, impose
+from logosdb.hierarchy.kernel import (
+    DEFAULT_KERNEL,
+    check_kernel,
+    clear_kernel,
+    derive,
+    impose,
+    typed_under_kernel,
+)
 from logosdb.hierarchy.roots import widest_reaching
 from logosdb.hierarchy.tree import Parent
 from logosdb.ingest.new_sites import NewSite, NewSites
@@ -166,11 +173,11 @@ def _update(context: Context, site: NewSite, old: StoredSite, properties: Row) -
     with store.switching(old.name, bounded=True) as run:
         replacement = Replacement(run, old, site.graph.paths)
         replacement.site_id = old.id
-        update.write(run, properties, memos)
+        typed = typed_under_kernel(run, ids, update.write(run, properties, memos))
         detach(store, run, Owner.of_site(old), [ParentOf])
         clear_kernel(run, ids)
         root = ids[_root(run, site, ids)]
-        derive(run, old.id, ids, root, context.progress, kernel=kernel, signs=signs)
+        derive(run, old.id, ids, root, context.progress, kernel=kernel, signs=signs, typed=typed)
         site.settings.write(run, old.id, is_whole=site.is_whole)
         publish(store, run, replacement)
         update.check_no_user_wrote()

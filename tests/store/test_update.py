@@ -59,6 +59,8 @@ def test_an_edit_is_made_in_place(db, make_site, kernel):
         {"b.html": page("c.html#y", "https://example.org/", title="B"), "c.html": "<p id=y>"},
         {"a.html": page("c.html", body="<p>No anchor"), "i.png": "now here"},
         {"index.html": page("b.html", body="<script src=new.js></script>")},
+        {"c.html": page("index.html", "late.pdf", body="<p id=y>")},  # the kernel stays
+        {"late.pdf": "%PDF"},  # only a link's type changes
     ):
         folder = make_site(files := files | edit)
         assert db.ingest(folder).summary["sites"][0]["replaced"]

@@ -122,8 +122,11 @@ class SiteUpdate:
             if type(target) is NewUrl:
                 self._urls.setdefault(target.url, target)
 
-    def write(self, run: Run, site: Row, signs: Mapping[int, str]) -> None:
-        """`run` is that of `Store.switching`. The kernel is left to be derived."""
+    def write(self, run: Run, site: Row, signs: Mapping[int, str]) -> Sequence[int]:
+        """`run` is that of `Store.switching`. The kernel is left to be derived.
+
+        Returns the pages whose links need typing even if the kernel stays.
+        """
         store, site_id = self._store, self._site.id
         url_ids = {url.url: url.id for url in read_urls(run, site_id)}
         gone = [url_ids[url] for url in url_ids.keys() - self._urls.keys()]
@@ -150,6 +153,7 @@ class SiteUpdate:
             key: _row(self._urls[url], _OF_URL) for key, url in urls.items() if url in self._urls
         }
         stored = read_details(run, Url, kept, _OF_URL)
+        restated = any(row["state"] != stored[key].get("state") for key, row in kept.items())
         _set(run, Url, {key: row for key, row in kept.items() if _has_changed(row, stored[key])})
         _set(run, Page, self._properties)
         _set(run, Source, self._sources)
@@ -169,6 +173,7 @@ class SiteUpdate:
             if tuple(own) != self._stored.get(page) or signs.get(page, "") != self.signs[page]
         }
         write_memos(run, digests, signs)
+        return self.page_ids if restated else [*self._links]
 
     def _anchored_pages(self) -> set[int]:
         links = (link for links in self._links.values() for link in links if link.has_target_anchor)
