@@ -8,7 +8,7 @@ from logosdb.errors import warn
 
 MANY_NODES = 4_000_000
 """From here on, loading the graph makes every command take several seconds."""
-_PEAK_BYTES_FOR_A_NODE = 1_500
+_PEAK_BYTES_FOR_A_NODE = 2_000
 _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 
