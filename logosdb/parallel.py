@@ -17,6 +17,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from typing import IO, Any, Self, TypeVar
 
@@ -61,12 +62,13 @@ def ordered_map(
         result = function(task[0])
         done, spent = done + 1, spent + time.thread_time() - began
         yield result
+    timed = partial(_timed_map, function)
     with Workers(count) as workers:
         running: deque[Future[tuple[list[R], float]]] = deque()
         while True:
             size = min(int(_TASK_SECONDS * done / spent) + 1, _MOST_IN_A_TASK) if spent else 1
             while len(running) < count * 4 and (task := list(islice(waiting, size))):
-                running.append(workers.submit(_timed_map, function, task))
+                running.append(workers.submit(timed, task))
             if not running:
                 return
             results, seconds = running.popleft().result()
@@ -108,13 +110,16 @@ class Workers:
         return self._threads.submit(self._call, function, arguments)
 
     def _call(self, function: Callable[..., R], arguments: tuple[Any, ...]) -> Any:
-        task = pickle.dumps((function, arguments))
+        # A worker keeps its last function, which may hold as much as all of a site's titles.
+        is_kept = vars(self._own).pop("function", None) is function
+        task = pickle.dumps((None if is_kept else function, arguments))
         if not hasattr(self._own, "process"):
             self._own.process = self._start()
         if process := self._own.process:
             try:
                 _send(process.stdin, task)
                 if reply := _receive(process.stdout):
+                    self._own.function = function
                     return pickle.loads(reply)
             except (OSError, EOFError):
                 self._own.process = None
@@ -177,10 +182,12 @@ def _serve() -> None:
     """A worker's life. An empty reply says that the task failed."""
     gc.set_threshold(50_000)
     replies, sys.stdout = sys.stdout.buffer, sys.stderr
+    function: Any = None
     with suppress(OSError, EOFError):
         while task := _receive(sys.stdin.buffer):
             try:
-                function, arguments = pickle.loads(task)
+                sent, arguments = pickle.loads(task)
+                function = sent or function
                 reply = pickle.dumps(function(*arguments))
             except Exception:
                 reply = b""

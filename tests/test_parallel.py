@@ -50,6 +50,11 @@ def test_results_keep_their_order():
     assert list(ordered_map(partial(pow, 2), numbers, is_large=True)) == [2**n for n in numbers]
 
 
+def test_the_function_is_sent_to_each_worker_once():
+    counting = partial(next, iter(range(2_000)))  # a new copy of it would begin at 0 again
+    assert list(ordered_map(counting, range(2_000), is_large=True)).count(0) in (1, 2)
+
+
 def test_small_work_starts_no_process():
     assert processes_used() == {os.getpid()}
 
