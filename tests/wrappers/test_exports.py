@@ -76,7 +76,8 @@ def test_a_stylesheet_gives_the_records_or_says_what_it_cannot(name):
     site = hard_sites.SITES[name]()
     wrapper = wrapper_from_json(learned(site.pages, site.examples, many=site.many).to_json(), "it")
     if name in hard_sites.BEYOND_XSLT:
-        with pytest.warns(LogosWarning, match="parse JSON|convert|rowspan|srcset") as told:
+        gaps = "cannot parse JSON|cannot convert|rowspan|only a srcset"
+        with pytest.warns(LogosWarning, match=gaps) as told:
             stylesheet = wrapper.to_xslt()
         assert f"<!-- {told[0].message}"[:40] in stylesheet
         return
